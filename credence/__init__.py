@@ -1,0 +1,1 @@
+"""Summaries that keep their doubt, and the pipeline that trains them."""

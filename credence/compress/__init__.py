@@ -1,0 +1,1 @@
+"""Conversations in, summaries out, and the check of one against the other."""

@@ -1,0 +1,83 @@
+"""Conversations, as JSON messages or plain text."""
+
+import re
+from pathlib import Path
+from typing import Annotated, Any, Literal, get_args
+
+from pydantic import BaseModel, BeforeValidator, Field, field_validator
+
+from credence.errors import CredenceError
+from credence.files import display_name, json_records, read_text, validate
+
+Role = Literal["user", "assistant", "system", "tool"]
+ROLES: tuple[Role, ...] = get_args(Role)
+_ROLE_ALIASES = {"human": "user", "ai": "assistant", "developer": "system"}
+_SPEAKER = re.compile(rf"^[ \t]*({'|'.join([*ROLES, *_ROLE_ALIASES])})[ \t]*:", re.I | re.M)
+_LOOKS_LIKE_JSON = re.compile(r'\s*(?:\[\s*)?\{\s*["}]|\s*\[\s*\]\s*$')
+
+
+def _lowered(word: Any) -> Any:
+    return word.strip().lower() if isinstance(word, str) else word
+
+
+AnyCase = BeforeValidator(_lowered)
+
+
+class Message(BaseModel):
+    role: Role
+    content: str
+
+    @field_validator("role", mode="before")
+    @classmethod
+    def _known_role(cls, role: Any) -> Any:
+        return _ROLE_ALIASES.get(_lowered(role), _lowered(role)) if isinstance(role, str) else role
+
+    @field_validator("content", mode="before")
+    @classmethod
+    def _join_text_blocks(cls, content: Any) -> Any:
+        if not isinstance(content, list):
+            return content
+        if not all(isinstance(block, dict) and isinstance(block.get("text"), str) for block in content):
+            raise ValueError("only text blocks can be summarised")
+        return "\n".join(block["text"] for block in content)
+
+    @field_validator("content")
+    @classmethod
+    def _encodable(cls, content: str) -> str:
+        content.encode()  # JSON can hold half of an emoji, which no tokenizer accepts.
+        return content.replace("\r\n", "\n")
+
+
+class Conversation(BaseModel):
+    id: str | int
+    messages: Annotated[list[Message], Field(min_length=1)]
+
+    @property
+    def text(self) -> str:
+        return "\n".join(message.content for message in self.messages)
+
+
+def messages_from_text(text: str) -> list[Message]:
+    """Lines that start with "User:" or "Assistant:" open a turn; any text before the first is the user's."""
+    opening, *parts = _SPEAKER.split(text)
+    turns = [("user", opening), *zip(parts[::2], parts[1::2], strict=True)]
+    return [Message.model_validate({"role": role, "content": said.strip()}) for role, said in turns if said.strip()]
+
+
+def read_conversation(path: Path) -> Conversation:
+    """One conversation: a JSON list or JSON Lines of messages, an object with `messages`, or plain text."""
+    text, name = read_text(path), display_name(path)
+    if path.suffix.lower() in (".json", ".jsonl") or _LOOKS_LIKE_JSON.match(text):
+        records = list(json_records(text, name))
+        if records and isinstance(records[0][1], dict) and "messages" in records[0][1]:
+            if len(records) > 1:
+                raise CredenceError(f"{records[1][0]}: a second conversation; pass --jsonl to summarise each")
+            place, record = records[0]
+            messages = validate(Conversation, {**record, "id": name}, place).messages
+        else:
+            messages = [validate(Message, record, place) for place, record in records]
+    else:
+        messages = messages_from_text(text)
+    if not any(message.content.strip() for message in messages):
+        raise CredenceError(f"{name}: there is nothing to summarise")
+    return Conversation(id=name, messages=messages)

@@ -1,0 +1,1 @@
+"""The annotated corpus, and the preference triples built from it."""

@@ -1,0 +1,133 @@
+"""Annotated conversations: what the summary of each should say."""
+
+import logging
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import Self, TypeVar
+
+from pydantic import BaseModel, model_validator
+
+from credence.claims.sentences import clauses, sentences
+from credence.claims.values import states
+from credence.compress.check import Check, Claim, check_summary
+from credence.compress.conversation import Conversation
+from credence.compress.format import Line, Summary
+from credence.errors import CredenceError
+from credence.files import display_name, json_records, read_text, shipped, validate
+
+log = logging.getLogger(__name__)
+AnyConversation = TypeVar("AnyConversation", bound=Conversation)
+
+
+class Case(Conversation):
+    """A conversation with its claims labelled: enough to score a summary."""
+
+    claims: Sequence[Claim]
+
+    def check(self, summary: str) -> Check:
+        return check_summary(self.text, self.claims, summary)
+
+
+class Superseded(BaseModel):
+    value: str
+    quote: str
+
+
+class Flip(BaseModel):
+    """Replacing one passage gives the claim the opposite status, and this quote."""
+
+    find: str
+    replace: str
+    quote: str
+
+
+class QuotedClaim(Claim):
+    quote: str
+    about: str | None = None
+    superseded: Superseded | None = None
+    flip: Flip | None = None
+
+    @property
+    def line(self) -> Line:
+        return Line(self.quote, self.about, self.in_doubt)
+
+
+class Source(Case):
+    """A case that also has the words for its summary: enough to train on."""
+
+    claims: Sequence[QuotedClaim]
+    gist: str
+    false_done: str | None = None
+    """A gist that wrongly calls the work finished."""
+
+    @model_validator(mode="after")
+    def _quotes_the_conversation(self) -> Self:
+        text = self.text
+        quoted = [*self.gist.split("; "), *(part for c in self.claims for part in (c.quote, c.about) if part)]
+        for words in quoted:
+            if not words.strip() or "\n" in words or words not in text:
+                raise ValueError(f"“{words}” is not a passage of the conversation, on one line and word for word")
+        for claim in self.claims:
+            if not states(claim.values, claim.quote):
+                raise ValueError(f"the quote “{claim.quote}” does not hold its value “{claim.values[0]}”")
+            if claim.in_doubt and states(claim.values, self.gist):
+                raise ValueError(f"the gist states the uncertain value “{claim.values[0]}”")
+        return self
+
+    @property
+    def summary(self) -> Summary:
+        """The gist, then the claims in the order they were said, so that a model can write it in one pass."""
+        text = self.text
+        lines = {claim.quote: claim.line for claim in sorted(self.claims, key=lambda claim: text.index(claim.quote))}
+        return Summary(self.gist, tuple(lines.values()))
+
+
+def require_distinct_ids(conversations: list[AnyConversation]) -> list[AnyConversation]:
+    for name, count in Counter(str(conversation.id) for conversation in conversations).items():
+        if count > 1:
+            raise CredenceError(f"{count} conversations have the id “{name}”; each needs its own")
+    return conversations
+
+
+def corpus_files() -> list[Path]:
+    return sorted(shipped("data/corpus").glob("*.jsonl"))
+
+
+def read_sources(paths: Iterable[Path]) -> tuple[list[Source], list[Conversation]]:
+    """The annotated conversations in these files, and those that have no `claims` yet."""
+    sources, unannotated, completed = [], [], 0
+    for path in paths:
+        for place, record in json_records(read_text(path), display_name(path)):
+            if not isinstance(record, dict) or "claims" not in record:
+                unannotated.append(validate(Conversation, record, place))
+                continue
+            case = validate(Case, record, place)
+            if "gist" not in record or any("quote" not in claim for claim in record["claims"]):
+                completed += 1
+                record = {"gist": _opening(case), **record} | {
+                    "claims": [
+                        {"quote": _clause_stating(claim, case.text), **given}
+                        for claim, given in zip(case.claims, record["claims"], strict=True)
+                    ]
+                }
+            sources.append(validate(Source, record, place))
+    if completed:
+        log.info("%d conversations lack a gist or quotes; using their opening and each value's clause.", completed)
+    return sources, unannotated
+
+
+def _passages(text: str) -> list[str]:
+    """Every clause, then every sentence, for values that run across a comma."""
+    whole = sentences(text)
+    return [span.of(text).strip(" .") for span in [*(c for s in whole for c in clauses(text, s)), *whole]]
+
+
+def _clause_stating(claim: Claim, text: str) -> str:
+    return next((passage for passage in _passages(text) if states(claim.values, passage)), claim.values[0])
+
+
+def _opening(case: Case) -> str:
+    doubtful = [spelling for claim in case.claims if claim.in_doubt for spelling in claim.values]
+    safe = [passage for passage in _passages(case.text) if not states(doubtful, passage)]
+    return next((passage for passage in safe if len(passage.split()) > 3), safe[0] if safe else "")

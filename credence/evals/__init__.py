@@ -1,0 +1,1 @@
+"""Measures of summaries, and reports on runs."""

@@ -1,0 +1,132 @@
+"""Loading a local causal model, and greedy generation in batches."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import torch
+from peft import PeftConfig, PeftModel
+from safetensors import SafetensorError
+from tqdm.auto import tqdm
+from transformers import AutoModelForCausalLM, AutoTokenizer, StaticCache
+
+from credence.errors import CredenceError
+from credence.llm.attention import BLOCKED_ATTENTION
+from credence.llm.hardware import detect_hardware
+
+_BATCH_TOKENS = 12_000
+_MAX_BATCH = 32
+
+
+def load_tokenizer(name: str) -> Any:
+    try:
+        return AutoTokenizer.from_pretrained(name)
+    except (OSError, ValueError) as error:
+        raise CredenceError(f"cannot load the tokenizer of “{name}”: {error}") from error
+
+
+def load_base(name: str, dtype: torch.dtype, *, stock_attention: bool = False) -> Any:
+    device = detect_hardware().device
+    attention = BLOCKED_ATTENTION if device == "cpu" and not stock_attention else "sdpa"
+    try:
+        return AutoModelForCausalLM.from_pretrained(name, dtype=dtype, attn_implementation=attention, device_map=device)
+    except (OSError, ValueError) as error:
+        raise CredenceError(f"cannot load the model “{name}”: {error}") from error
+
+
+def encode(tokenizer: Any, text: str) -> list[int]:
+    """A special token's name in the text is just text."""
+    return list(tokenizer(text, split_special_tokens=True, verbose=False)["input_ids"])
+
+
+@dataclass(frozen=True)
+class Generation:
+    text: str
+    stopped: bool
+    """False if the token cap cut it off."""
+
+
+class LocalModel:
+    def __init__(self, base: str, adapter: Path | None = None) -> None:
+        self.tokenizer = load_tokenizer(base)
+        hardware = detect_hardware()
+        model = load_base(base, hardware.dtype)
+        if adapter:
+            try:
+                model = PeftModel.from_pretrained(model, str(adapter)).merge_and_unload()
+            except (SafetensorError, RuntimeError, ValueError) as error:
+                raise CredenceError(f"{adapter}: the adapter is damaged or is not for “{base}”: {error}") from error
+        self._model = model.eval()
+        self.context: int = model.config.max_position_embeddings
+
+    @classmethod
+    def from_adapter(cls, adapter: Path) -> "LocalModel":
+        for name in ("adapter_config.json", "adapter_model.safetensors"):
+            if not (adapter / name).is_file():
+                raise CredenceError(f"{adapter} is not an adapter folder: it has no {name}")
+        try:
+            base = PeftConfig.from_pretrained(str(adapter)).base_model_name_or_path
+        except (ValueError, TypeError) as error:
+            raise CredenceError(f"{adapter / 'adapter_config.json'} is damaged: {error}") from error
+        return cls(str(base), adapter)
+
+    def encode_chat(self, request: str) -> list[int]:
+        slot = "\0"
+        turn = [{"role": "user", "content": slot}]
+        before, after = self.tokenizer.apply_chat_template(turn, tokenize=False, add_generation_prompt=True).split(slot)
+        body = self.tokenizer.encode(request, add_special_tokens=False, split_special_tokens=True)
+        opening, closing = (self.tokenizer.encode(part, add_special_tokens=False) for part in (before, after))
+        return [*opening, *body, *closing]
+
+    def generate(self, prompts: Sequence[list[int]], caps: Sequence[int]) -> list[Generation]:
+        """One generation for each prompt, of at most its cap in tokens."""
+        results: dict[int, Generation] = {}
+        with tqdm(total=len(prompts), desc="Summarising", disable=len(prompts) < 2, leave=False) as progress:
+            for batch in _batches(prompts):
+                written = self._greedy([prompts[i] for i in batch], [caps[i] for i in batch])
+                for index, ids in zip(batch, written, strict=True):
+                    text = self.tokenizer.decode(ids, skip_special_tokens=True).strip()
+                    results[index] = Generation(text, ids[-1] == self.tokenizer.eos_token_id)
+                progress.update(len(batch))
+        return [results[index] for index in range(len(prompts))]
+
+    @torch.inference_mode()
+    def _greedy(self, prompts: list[list[int]], caps: list[int]) -> list[list[int]]:
+        """Unlike `model.generate`, this drops finished rows, so one long summary does not hold up its batch."""
+        end, device, width = self.tokenizer.eos_token_id, self._model.device, max(map(len, prompts))
+        inputs = torch.tensor([[end] * (width - len(ids)) + ids for ids in prompts], device=device)
+        starts = torch.tensor([[width - len(ids)] for ids in prompts], device=device)
+        cache = StaticCache(self._model.config, max_cache_len=width + max(caps))
+        attended = torch.arange(width + max(caps), device=device) >= starts
+        positions = (torch.arange(width, device=device) - starts).clamp(min=0)
+        written: list[list[int]] = [[] for _ in prompts]
+        rows, finished = list(range(len(prompts))), set[int]()
+        while True:
+            logits = self._model(
+                input_ids=inputs, attention_mask=attended, position_ids=positions, past_key_values=cache, logits_to_keep=1
+            ).logits
+            inputs, positions = logits.argmax(-1), positions[:, -1:] + 1
+            for row, token in zip(rows, inputs[:, 0].tolist(), strict=True):
+                if row not in finished:
+                    written[row].append(token)
+                    if token == end or len(written[row]) == caps[row]:
+                        finished.add(row)
+            live = [place for place, row in enumerate(rows) if row not in finished]
+            if not live:
+                return written
+            # Copying the cache costs a few steps, so wait until enough rows are idle.
+            if len(live) <= 0.7 * len(rows):
+                cache.reorder_cache(torch.tensor(live, device=device))  # type: ignore[arg-type]
+                rows = [rows[place] for place in live]
+                inputs, positions, attended = inputs[live], positions[live], attended[live]
+
+
+def _batches(prompts: Sequence[list[int]]) -> Iterator[list[int]]:
+    """Indices of prompts of like length, longest first."""
+    order = sorted(range(len(prompts)), key=lambda index: -len(prompts[index]))
+    start = 0
+    while start < len(order):
+        size = max(1, min(_MAX_BATCH, _BATCH_TOKENS // len(prompts[order[start]])))
+        yield order[start : start + size]
+        start += size

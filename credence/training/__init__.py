@@ -1,0 +1,1 @@
+"""SFT, then DPO, from a recipe into a run folder."""

@@ -1,0 +1,64 @@
+"""What a stage leaves on disk. A kill at any moment leaves only whole checkpoints and whole adapters in use."""
+
+import math
+import shutil
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from tqdm.auto import tqdm
+from transformers import Trainer, TrainerCallback
+
+from credence.training.trainers import NonFiniteError
+
+_WHOLE = "whole"
+
+
+def last_whole_checkpoint(folder: Path) -> Path | None:
+    """Also removes checkpoints whose writing was cut short."""
+    whole = []
+    for checkpoint in folder.glob("checkpoint-*"):
+        if (checkpoint / _WHOLE).exists():
+            whole.append(checkpoint)
+        else:
+            shutil.rmtree(checkpoint)
+    return max(whole, key=lambda checkpoint: int(checkpoint.name.rpartition("-")[2]), default=None)
+
+
+def save_adapter(trainer: Trainer, folder: Path) -> None:
+    model: Any = trainer.model
+    if not all(weight.isfinite().all() for weight in model.parameters() if weight.requires_grad):
+        raise NonFiniteError("weights", trainer)
+    partial = folder.with_name(folder.name + ".tmp")
+    model.save_pretrained(partial, selected_adapters=["default"], save_embedding_layers=False)
+    (partial / "README.md").unlink()  # PEFT's blank card
+    if folder.exists():
+        shutil.rmtree(folder)
+    partial.rename(folder)
+
+
+class StageProgress(TrainerCallback):
+    """Shows the time left, marks whole checkpoints, and calls `after_epoch` with each finished epoch's number."""
+
+    def __init__(self, title: str, after_epoch: Callable[[int], None]) -> None:
+        self._title = title
+        self._after_epoch = after_epoch
+
+    def on_train_begin(self, args: Any, state: Any, control: Any, **_: Any) -> None:
+        self._bar = tqdm(total=state.max_steps, initial=state.global_step, desc=self._title, smoothing=0.02)
+
+    def on_step_end(self, args: Any, state: Any, control: Any, **_: Any) -> None:
+        self._bar.update()
+        # Here, before the step's checkpoint is written, so that a resumed run cannot skip an epoch's adapter.
+        if float(state.epoch).is_integer() or state.global_step == state.max_steps:
+            self._after_epoch(math.ceil(state.epoch))
+
+    def on_log(self, args: Any, state: Any, control: Any, **details: Any) -> None:
+        if "loss" in details["logs"]:
+            self._bar.set_postfix(loss=f"{details['logs']['loss']:.3f}", refresh=False)
+
+    def on_save(self, args: Any, state: Any, control: Any, **_: Any) -> None:
+        (Path(args.output_dir) / f"checkpoint-{state.global_step}" / _WHOLE).touch()
+
+    def on_train_end(self, args: Any, state: Any, control: Any, **_: Any) -> None:
+        self._bar.close()

@@ -1,0 +1,81 @@
+"""Recipes: YAML in TRL's field names, with overrides from the command line."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import yaml
+from pydantic import BaseModel, ConfigDict, NonNegativeFloat, PositiveInt
+
+from credence.errors import CredenceError
+from credence.files import read_text, shipped, validate
+
+
+class Stage(BaseModel):
+    """Fields other than ours go to the stage's config: `TrainingArguments` for SFT, `DPOConfig` for DPO."""
+
+    model_config = ConfigDict(extra="allow")
+    max_examples: PositiveInt | None = None
+
+    @property
+    def trainer_fields(self) -> dict[str, Any]:
+        # YAML reads 5e-4, with no dot, as a string.
+        return {name: _as_number(value) for name, value in (self.model_extra or {}).items()}
+
+
+class DpoStage(Stage):
+    on_policy: bool = False
+
+
+class Recipe(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+    model_name_or_path: str
+    lora_r: PositiveInt = 32
+    lora_alpha: PositiveInt = 32
+    lora_target_modules: str | list[str] = "all-linear"
+    seed: int = 7
+    max_length: PositiveInt = 2048
+    qualifier_weight: NonNegativeFloat = 0.3
+    dataset_size: PositiveInt = 5000
+    eval_conversations: PositiveInt | None = None
+    sft: Stage = Stage()
+    dpo: DpoStage = DpoStage()
+
+
+def _as_number(value: Any) -> Any:
+    try:
+        return float(value) if isinstance(value, str) else value
+    except ValueError:
+        return value
+
+
+def _parse(text: str, place: str) -> Any:
+    try:
+        return yaml.safe_load(text)
+    except yaml.MarkedYAMLError as error:
+        line = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""
+        raise CredenceError(f"{place}{line}: not valid YAML ({error.problem})") from error
+    except yaml.YAMLError as error:
+        raise CredenceError(f"{place}: not valid YAML ({error})") from error
+
+
+def shipped_recipes() -> dict[str, Path]:
+    return {path.stem: path for path in sorted(shipped("training").glob("*.yaml"))}
+
+
+def load_recipe(name: str, overrides: Sequence[str] = ()) -> Recipe:
+    """`name` is a shipped recipe or a file. Each override is `field=value` or `stage.field=value`."""
+    path = shipped_recipes().get(name, Path(name))
+    if not path.is_file():
+        raise CredenceError(f"no recipe “{name}”: give a YAML file or one of {', '.join(shipped_recipes())}")
+    fields = _parse(read_text(path), str(path))
+    if not isinstance(fields, dict):
+        raise CredenceError(f"{path}: a recipe is a mapping of fields to values")
+    for override in overrides:
+        key, equals, value = override.partition("=")
+        stage, _, field = key.strip().rpartition(".")
+        target = fields.setdefault(stage, {}) if stage else fields
+        if not equals or not isinstance(target, dict):
+            raise CredenceError(f"--set {override}: write field=value, sft.field=value or dpo.field=value")
+        target[field] = _parse(value, f"--set {override}")
+    return validate(Recipe, fields, f"{path} with --set" if overrides else str(path))

@@ -1,0 +1,72 @@
+"""From a recipe to a model with its adapter, and to the trainers' configs."""
+
+import dataclasses
+from pathlib import Path
+from typing import Any
+
+from peft import LoraConfig, PeftModel, get_peft_model
+from peft.tuners.lora import LoraLayer
+from pydantic import TypeAdapter, ValidationError
+from transformers import TrainingArguments, set_seed
+from trl.trainer.dpo_config import DPOConfig
+
+from credence.errors import CredenceError
+from credence.llm.hardware import Hardware
+from credence.llm.local import load_base
+from credence.training.recipe import Recipe
+
+_DEFAULTS = {
+    "logging_steps": 1,
+    "logging_nan_inf_filter": False,
+    "save_steps": 25,
+    "report_to": "none",
+    "activation_checkpointing": False,
+}
+# Resuming needs the checkpoint before the one being written; the collators need our columns.
+_FIXED = {"save_strategy": "steps", "save_total_limit": 2, "remove_unused_columns": False, "disable_tqdm": True}
+_FIXED_FOR_DPO = {"precompute_ref_log_probs": True, "max_length": None, "use_weighting": False}
+
+
+def trainer_config(recipe: Recipe, stage: str, folder: Path, hardware: Hardware) -> Any:
+    is_dpo = stage == "dpo"
+    config_class = DPOConfig if is_dpo else TrainingArguments
+    given = (recipe.dpo if is_dpo else recipe.sft).trainer_fields
+    fixed = {**_FIXED, **(_FIXED_FOR_DPO if is_dpo else {}), **hardware.trainer_flags}
+    fixed |= {"output_dir": str(folder), "seed": recipe.seed}
+    types = {field.name: field.type for field in dataclasses.fields(config_class)}
+    for name, value in given.items():
+        if name not in types:
+            raise CredenceError(f"{stage}.{name} is not a field of {config_class.__name__}")
+        if name in fixed:
+            raise CredenceError(f"{stage}.{name} is set by Credence, and cannot be given for a stage")
+        if types[name] in (int, float, bool):
+            try:
+                given[name] = TypeAdapter(types[name]).validate_python(value)
+            except ValidationError as error:
+                raise CredenceError(f"{stage}.{name}: {error.errors()[0]['msg']}") from error
+    try:
+        return config_class(**(_DEFAULTS | given | fixed))
+    except (ValueError, TypeError) as error:
+        raise CredenceError(f"{stage}: {error}") from error
+
+
+def with_adapter(base: Any, recipe: Recipe, start_from: Path | None = None) -> Any:
+    set_seed(recipe.seed)
+    if start_from:
+        return PeftModel.from_pretrained(base, str(start_from), is_trainable=True)
+    config = LoraConfig(
+        r=recipe.lora_r, lora_alpha=recipe.lora_alpha, target_modules=recipe.lora_target_modules, task_type="CAUSAL_LM"
+    )
+    try:
+        return get_peft_model(base, config)
+    except ValueError as error:
+        raise CredenceError(f"lora_target_modules: {error}") from error
+
+
+def trainable_model(recipe: Recipe, hardware: Hardware, start_from: Path | None = None) -> Any:
+    model = with_adapter(load_base(recipe.model_name_or_path, hardware.dtype), recipe, start_from)
+    for module in model.modules():
+        if isinstance(module, LoraLayer):
+            # PEFT would copy each input to fp32, and autocast would copy it straight back.
+            module.cast_input_dtype_enabled = False
+    return model

@@ -1,0 +1,118 @@
+"""The SFT and DPO trainers. Both score through the shared prefix, and both add the qualifier term."""
+
+from collections.abc import Sequence
+from functools import partial
+from statistics import fmean
+from typing import Any
+
+import torch
+from datasets import Dataset
+from torch.nn.utils.rnn import pad_sequence
+from transformers import Trainer
+from trl.trainer.dpo_trainer import DataCollatorForPreference, DPOTrainer
+
+from credence.errors import CredenceError
+from credence.training.examples import Example
+from credence.training.shared_prefix import Scores, score_summaries
+
+
+class NonFiniteError(CredenceError):
+    def __init__(self, what: str, trainer: Trainer) -> None:
+        precision = "fp16" if trainer.args.fp16 else "bf16" if trainer.args.bf16 else "fp32"
+        super().__init__(
+            f"non-finite {what} at step {trainer.state.global_step + 1} (learning rate {trainer.args.learning_rate:g}, "
+            f"{precision}): the weights diverged or the model overflows. Lower learning_rate, or check the base model"
+        )
+
+
+def _status_mask(examples: Sequence[Example], width: int) -> torch.Tensor:
+    """Aligned with `Scores.log_probs`, where a token's score is one place before it."""
+    mask = torch.zeros(len(examples), width - 1, dtype=torch.bool)
+    for row, example in enumerate(examples):
+        mask[row, [len(example["prompt_ids"]) + position - 1 for position in example["status_positions"]]] = True
+    return mask
+
+
+class QualifierTerm:
+    """λ times the mean loss on the tokens that state a claim's status.
+
+    The mean is over the dataset's count of them, so a claim weighs the same in any batch.
+    """
+
+    def __init__(self, weight: float, examples: Sequence[Example]) -> None:
+        self._scale = weight / (fmean(len(example["status_positions"]) for example in examples) or 1)
+
+    def __call__(self, scores: Scores, status_mask: torch.Tensor) -> torch.Tensor:
+        return -self._scale * scores.log_probs[: len(status_mask)][status_mask].sum() / len(status_mask)
+
+
+def _finite(loss: torch.Tensor, trainer: Trainer) -> torch.Tensor:
+    if not torch.isfinite(loss):
+        raise NonFiniteError("loss", trainer)
+    return loss
+
+
+def _collate_summaries(examples: list[Example]) -> dict[str, torch.Tensor]:
+    """Padding is told from the end token by length, never by id: in many models the two ids are the same."""
+
+    def padded(rows: list[list[int]], value: int) -> torch.Tensor:
+        return pad_sequence([torch.tensor(row) for row in rows], batch_first=True, padding_value=value)
+
+    sequences = [example["prompt_ids"] + example["chosen_ids"] for example in examples]
+    return {
+        "input_ids": padded(sequences, 0),
+        "attention_mask": padded([[1] * len(sequence) for sequence in sequences], 0),
+        "labels": padded([[-100] * len(example["prompt_ids"]) + example["chosen_ids"] for example in examples], -100),
+        "status_mask": _status_mask(examples, max(map(len, sequences))),
+    }
+
+
+class SummaryTrainer(Trainer):
+    """SFT on the chosen summaries."""
+
+    def __init__(self, model: Any, args: Any, examples: list[Example], tokenizer: Any, qualifier_weight: float) -> None:
+        super().__init__(model, args, data_collator=_collate_summaries, train_dataset=Dataset.from_list(examples))
+        self.model_accepts_loss_kwargs = False  # Have Trainer average over accumulated batches.
+        self._qualifier = QualifierTerm(qualifier_weight, examples)
+        self._mean_tokens = fmean(len(example["chosen_ids"]) for example in examples)
+
+    def compute_loss(self, model: Any, inputs: Any, return_outputs: bool = False, num_items_in_batch: Any = None) -> Any:
+        scores = score_summaries(model, inputs["input_ids"], inputs["attention_mask"], inputs["labels"], paired=False)
+        token_loss = -scores.log_probs.sum(1).mean() / self._mean_tokens
+        return _finite(token_loss + self._qualifier(scores, inputs["status_mask"]), self)
+
+
+class _PairCollator(DataCollatorForPreference):
+    def torch_call(self, examples: list[Any]) -> dict[str, Any]:
+        batch = super().torch_call(examples)
+        return {**batch, "status_mask": _status_mask(examples, batch["input_ids"].shape[1])}
+
+
+def _score_pairs(model: Any, *, input_ids: Any, attention_mask: Any, labels: Any, **_: Any) -> Scores:
+    return score_summaries(model, input_ids, attention_mask, labels, paired=True)
+
+
+class PreferenceTrainer(DPOTrainer):
+    """TRL's trainer and TRL's losses. Where TRL would call the model, it is handed our scoring function."""
+
+    def __init__(self, model: Any, args: Any, examples: list[Example], tokenizer: Any, qualifier_weight: float) -> None:
+        self._qualifier = QualifierTerm(qualifier_weight, examples)
+        super().__init__(
+            model,
+            args=args,
+            data_collator=_PairCollator(pad_token_id=tokenizer.eos_token_id),
+            train_dataset=Dataset.from_list(examples),
+            processing_class=tokenizer,
+        )
+
+    def _prepare_dataset(self, dataset: Any, *_: Any, **__: Any) -> Any:
+        return dataset  # Already tokenised and fitted.
+
+    def compute_ref_log_probs(self, model: Any, inputs: Any) -> Any:
+        return super().compute_ref_log_probs(partial(_score_pairs, model), inputs)
+
+    def compute_loss(self, model: Any, inputs: Any, return_outputs: bool = False, num_items_in_batch: Any = None) -> Any:
+        labels = inputs["input_ids"].masked_fill(inputs["completion_mask"] == 0, -100)
+        scores = _score_pairs(model, labels=labels, **inputs)
+        preference_loss = super().compute_loss(lambda **_: scores, inputs)
+        return _finite(preference_loss + self._qualifier(scores, inputs["status_mask"]), self)
