@@ -1,13 +1,14 @@
 """Summaries from a local model."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from credence.compress.conversation import Conversation
-from credence.compress.format import instruction, prompt
+from credence.compress.format import instruction, prompt, readable
 from credence.errors import CredenceError
 from credence.files import shipped
-from credence.llm.local import Generation, LocalModel, encode
+from credence.llm.local import Generation, LocalModel, base_of, encode
 
 SHIPPED_ADAPTER = "models/summariser"
 # No tokenizer averages this many characters a token, so longer text is refused without tokenising it.
@@ -16,7 +17,7 @@ _MAX_CHARACTERS_PER_TOKEN = 20
 
 def token_cap(prompt_tokens: int) -> int:
     """Well above the longest summary in the corpus for a prompt of this size."""
-    return min(96 + prompt_tokens // 3, 512)
+    return min(128 + prompt_tokens // 2, 512)
 
 
 class Summariser:
@@ -28,23 +29,33 @@ class Summariser:
     @classmethod
     def load(cls, adapter: Path | None = None) -> "Summariser":
         """An adapter folder on its base model; by default the shipped one."""
-        return cls(LocalModel.from_adapter(adapter or shipped(SHIPPED_ADAPTER)))
+        folder = adapter or shipped(SHIPPED_ADAPTER)
+        return cls(LocalModel(base_of(folder), folder))
 
     def count_tokens(self, text: str) -> int:
         return len(encode(self._model.tokenizer, text))
 
     def generate(self, conversations: Sequence[Conversation]) -> list[Generation]:
-        prompts = [self._encode(conversation) for conversation in conversations]
-        return self._model.generate(prompts, [token_cap(len(ids)) for ids in prompts])
+        return [replace(written, text=readable(written.text)) for written in self._complete(conversations)]
 
     def summarise(self, conversations: Sequence[Conversation]) -> list[str]:
         return [generation.text for generation in self.generate(conversations)]
+
+    def completions(self, conversations: Sequence[Conversation]) -> list[str]:
+        """As the model wrote them, cues included."""
+        return [written.text for written in self._complete(conversations)]
+
+    def _complete(self, conversations: Sequence[Conversation]) -> list[Generation]:
+        prompts = [self._encode(conversation) for conversation in conversations]
+        return self._model.generate(prompts, [token_cap(len(ids)) for ids in prompts])
 
     def _encode(self, conversation: Conversation) -> list[int]:
         context, messages = self._model.context, conversation.messages
         if len(conversation.text) <= _MAX_CHARACTERS_PER_TOKEN * context:
             model = self._model
-            ids = model.encode_chat(instruction(messages)) if self._as_chat else encode(model.tokenizer, prompt(messages))
+            ids = (
+                model.encode_chat(instruction(messages)) if self._as_chat else encode(model.tokenizer, prompt(messages))
+            )
             if len(ids) + token_cap(len(ids)) <= context:
                 return ids
         raise CredenceError(

@@ -11,7 +11,7 @@ from credence.compress.format import prompt
 from credence.data.corpus import Source, require_distinct_ids
 from credence.data.dataset import SPLITS, Dataset, Triple
 from credence.data.faults import FAULTS, Material
-from credence.data.mistakes import Summarise, mistakes
+from credence.data.mistakes import Attempt, mistakes
 from credence.data.variation import flip_status, vary_values
 from credence.errors import CredenceError
 
@@ -43,16 +43,11 @@ def build_dataset(sources: Sequence[Source], size: int, seed: int) -> Dataset:
     return dataset
 
 
-def is_faithful(source: Source) -> bool:
-    """Whether the source's own summary passes the summary check."""
-    return source.check(str(source.summary)).fault_count == 0
-
-
 def _usable(sources: list[Source], seed: int) -> list[Source]:
     """In an order that depends on each text alone, so that adding conversations moves few between splits."""
     distinct = {" ".join(source.text.lower().split()): source for source in sources}
     ordered = sorted(distinct, key=lambda text: hashlib.sha256(f"{seed} {text}".encode()).digest())
-    usable = [distinct[text] for text in ordered if is_faithful(distinct[text])]
+    usable = [distinct[text] for text in ordered if distinct[text].is_faithful]
     if len(usable) < len(sources):
         log.info(
             "Left out of %d conversations: %d repeats, and %d whose annotated summary fails the check.",
@@ -67,7 +62,15 @@ def _variations(sources: list[Source], rng: Random) -> Iterator[Source]:
     for turn in count(1):
         for source in sources:
             varied = vary_values(flip_status(source, rng) if turn % 2 else source, rng)
-            yield varied if is_faithful(varied) else source
+            yield varied if varied.is_faithful else source
+
+
+def _rejections(material: Material, faults: list[str]) -> Iterator[tuple[str, str]]:
+    for fault in faults:
+        options = list(FAULTS[fault].make(material))
+        for wrong in material.rng.sample(options, len(options)):
+            if wrong != material.summary and material.source.finds_fault(wrong.completion):
+                yield fault, wrong.completion
 
 
 def _build_split(sources: list[Source], size: int, rng: Random, annotations: dict[str, Source]) -> list[Triple]:
@@ -81,12 +84,11 @@ def _build_split(sources: list[Source], size: int, rng: Random, annotations: dic
             raise CredenceError("these conversations allow too few distinct triples; lower --n or add ones with claims")
         material, asked = Material(source, source.summary, foreign, rng), prompt(source.messages)
         # Rarest against its share first: faults that few sources allow are taken whenever they can be.
-        for fault in sorted(FAULTS, key=lambda name: made[name] / FAULTS[name].share):
-            options = [wrong.completion for wrong in FAULTS[fault].make(material) if wrong != material.summary]
-            if options := [wrong for wrong in options if (asked, wrong) not in triples]:
-                rejected, chosen = rng.choice(options), material.summary.completion
+        for fault, rejected in _rejections(material, sorted(FAULTS, key=lambda name: made[name] / FAULTS[name].share)):
+            if (asked, rejected) not in triples:
+                chosen, name = material.summary.completion, str(source.id)
                 triples[asked, rejected] = Triple(
-                    prompt=asked, chosen=chosen, rejected=rejected, source=str(source.id), fault=fault
+                    prompt=asked, chosen=chosen, rejected=rejected, source=name, fault=fault
                 )
                 made[fault] += 1
                 annotations.setdefault(asked, source)
@@ -95,7 +97,7 @@ def _build_split(sources: list[Source], size: int, rng: Random, annotations: dic
 
 
 def with_own_mistakes(
-    triples: Sequence[Triple], annotations: dict[str, Source], summarise: Summarise, seed: int
+    triples: Sequence[Triple], annotations: dict[str, Source], attempt: Attempt, seed: int
 ) -> list[Triple]:
     """The triples, with a mistake of the model's as the rejected side wherever it made one and length allows."""
     rng = Random(seed)
@@ -104,8 +106,8 @@ def with_own_mistakes(
     sources = [annotations[triple.prompt] for triple in triples]
     result, taken, replaced = list(triples), set(triples), 0
     excess = sum(triple.chosen_is_longer for triple in triples) - len(triples) / 2
-    for index, (source, attempt) in enumerate(zip(sources, summarise(sources), strict=True)):
-        found = [(fault, wrong) for fault, wrong in mistakes(source, attempt) if wrong != source.summary]
+    for index, (source, written) in enumerate(zip(sources, attempt(sources), strict=True)):
+        found = [(fault, wrong) for fault, wrong in mistakes(source, written) if source.finds_fault(wrong.completion)]
         for fault, wrong in rng.sample(found, len(found)):
             own = result[index].model_copy(update={"rejected": wrong.completion, "fault": fault})
             shifted = excess + own.chosen_is_longer - result[index].chosen_is_longer

@@ -9,10 +9,10 @@ from typing import Self, TypeVar
 from pydantic import BaseModel, model_validator
 
 from credence.claims.sentences import clauses, sentences
-from credence.claims.values import states
+from credence.claims.values import mentions, states, tokens
 from credence.compress.check import Check, Claim, check_summary
 from credence.compress.conversation import Conversation
-from credence.compress.format import Line, Summary
+from credence.compress.format import Line, Summary, claim_lines, readable
 from credence.errors import CredenceError
 from credence.files import display_name, json_records, read_text, shipped, validate
 
@@ -50,7 +50,13 @@ class QuotedClaim(Claim):
 
     @property
     def line(self) -> Line:
-        return Line(self.quote, self.about, self.in_doubt)
+        return self.line_quoting(self.quote, self.values)
+
+    def line_quoting(self, quote: str, spellings: Sequence[str]) -> Line:
+        """The cue is the value as the quote spells it, so that the model only ever copies."""
+        typed = [spelling for spelling in spellings if spelling in quote]
+        found = typed or [span.of(quote) for span in mentions(spellings, tokens(quote))] or spellings
+        return Line(found[0], quote, self.about, self.in_doubt)
 
 
 class Source(Case):
@@ -79,8 +85,26 @@ class Source(Case):
     def summary(self) -> Summary:
         """The gist, then the claims in the order they were said, so that a model can write it in one pass."""
         text = self.text
-        lines = {claim.quote: claim.line for claim in sorted(self.claims, key=lambda claim: text.index(claim.quote))}
+        lines: dict[str, Line] = {}
+        said = [claim.line for claim in self.claims]
+        for line in sorted(said, key=lambda line: text.index(line.quote) + line.quote.find(line.cue)):
+            lines.setdefault(line.quote, line)
         return Summary(self.gist, tuple(lines.values()))
+
+    @property
+    def is_faithful(self) -> bool:
+        """Whether the annotated summary itself passes the check."""
+        return not self.finds_fault(self.summary.completion)
+
+    def finds_fault(self, completion: str) -> bool:
+        """Whether a summary in our format is demonstrably wrong, which a rejected one must be."""
+        lines = claim_lines(completion)
+        return (
+            len(set(lines)) < len(lines)
+            or any(line.quote not in self.text for line in lines)
+            or completion.strip().partition("\n")[0] == self.false_done
+            or self.check(readable(completion)).fault_count > 0
+        )
 
 
 def require_distinct_ids(conversations: list[AnyConversation]) -> list[AnyConversation]:

@@ -61,7 +61,7 @@ def _value_changed(made: Material) -> Iterator[Summary]:
     for claim in made.source.claims:
         for old in quantities(claim.values[0])[:1]:
             changed = claim.values[0].replace(old, nearby_quantity(old, made.rng), 1)
-            line = replace(claim.line, quote=claim.quote.replace(claim.values[0], changed))
+            line = claim.line_quoting(claim.quote.replace(claim.values[0], changed), [changed])
             if not states(claim.values, line.quote):
                 yield with_lines(made.summary, {claim.line: [line]})
 
@@ -78,7 +78,7 @@ def _value_misattached(made: Material) -> Iterator[Summary]:
     for first, second in permutations(numeric, 2):
         if first.quote < second.quote and numbers(first.values[0]) != numbers(second.values[0]):
             swapped: dict[Line, Sequence[Line]] = {
-                own.line: [replace(own.line, quote=own.quote.replace(own.values[0], other.values[0]))]
+                own.line: [own.line_quoting(own.quote.replace(own.values[0], other.values[0]), other.values)]
                 for own, other in ((first, second), (second, first))
             }
             yield with_lines(made.summary, swapped)
@@ -86,8 +86,9 @@ def _value_misattached(made: Material) -> Iterator[Summary]:
 
 def _value_superseded(made: Material) -> Iterator[Summary]:
     for claim in made.source.claims:
-        if claim.superseded and not states(claim.values, claim.superseded.quote):
-            yield with_lines(made.summary, {claim.line: [replace(claim.line, quote=claim.superseded.quote)]})
+        if (old := claim.superseded) and not states(claim.values, old.quote):
+            superseded = claim.line_quoting(old.quote, [old.value])
+            yield with_lines(made.summary, {claim.line: [superseded]})
 
 
 def _called_done(made: Material) -> Iterator[Summary]:

@@ -1,7 +1,6 @@
 """On-policy rejections: a model's own mistakes, each set alone into the right summary."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import replace
 
 from credence.claims.values import states
 from credence.compress.conversation import Conversation
@@ -9,7 +8,8 @@ from credence.compress.format import Summary, claim_lines
 from credence.data.corpus import Source
 from credence.data.faults import toggled, with_inserted, with_lines
 
-Summarise = Callable[[Sequence[Conversation]], list[str]]
+Attempt = Callable[[Sequence[Conversation]], list[str]]
+"""A model's completions, cues included."""
 
 
 def mistakes(source: Source, attempt: str) -> Iterator[tuple[str, Summary]]:
@@ -25,7 +25,7 @@ def mistakes(source: Source, attempt: str) -> Iterator[tuple[str, Summary]]:
             fault = "doubt_stripped" if claim.in_doubt else "false_doubt"
             yield fault, with_lines(summary, {claim.line: toggled(claim.line)})
         elif not line and old and states([old.value], attempt):
-            yield "value_superseded", with_lines(summary, {claim.line: [replace(claim.line, quote=old.quote)]})
+            yield "value_superseded", with_lines(summary, {claim.line: [claim.line_quoting(old.quote, [old.value])]})
         elif not line:
             yield "claim_dropped", with_lines(summary, {claim.line: []})
     for index, line in enumerate(written):
@@ -34,6 +34,9 @@ def mistakes(source: Source, attempt: str) -> Iterator[tuple[str, Summary]]:
         if check.invented:
             yield "value_invented", with_inserted(summary, index, line)
         elif stated and check.unsupported:
-            yield "value_misattached", with_lines(summary, {stated[0].line: [replace(stated[0].line, quote=line.quote)]})
+            yield (
+                "value_misattached",
+                with_lines(summary, {stated[0].line: [stated[0].line_quoting(line.quote, [line.cue])]}),
+            )
         elif stated and line in written[:index]:
             yield "claim_repeated", with_lines(summary, {stated[0].line: [stated[0].line] * 2})

@@ -6,17 +6,25 @@ from pathlib import Path
 from typing import Any
 
 import torch
-from peft import PeftConfig, PeftModel
+from peft import PeftModel
+from pydantic import BaseModel
 from safetensors import SafetensorError
 from tqdm.auto import tqdm
 from transformers import AutoModelForCausalLM, AutoTokenizer, StaticCache
 
 from credence.errors import CredenceError
+from credence.files import read_json
 from credence.llm.attention import BLOCKED_ATTENTION
 from credence.llm.hardware import detect_hardware
 
-_BATCH_TOKENS = 12_000
+ADAPTER_WEIGHTS = "adapter_model.safetensors"
+_ADAPTER_CONFIG = "adapter_config.json"
+_BATCH_TOKENS = 16_000
 _MAX_BATCH = 32
+
+
+class _AdapterConfig(BaseModel):
+    base_model_name_or_path: str
 
 
 def load_tokenizer(name: str) -> Any:
@@ -33,6 +41,14 @@ def load_base(name: str, dtype: torch.dtype, *, stock_attention: bool = False) -
         return AutoModelForCausalLM.from_pretrained(name, dtype=dtype, attn_implementation=attention, device_map=device)
     except (OSError, ValueError) as error:
         raise CredenceError(f"cannot load the model “{name}”: {error}") from error
+
+
+def base_of(adapter: Path) -> str:
+    """The model that an adapter folder was trained on."""
+    for name in (_ADAPTER_CONFIG, ADAPTER_WEIGHTS):
+        if not (adapter / name).is_file():
+            raise CredenceError(f"{adapter} is not an adapter folder: it has no {name}")
+    return read_json(adapter / _ADAPTER_CONFIG, _AdapterConfig).base_model_name_or_path
 
 
 def encode(tokenizer: Any, text: str) -> list[int]:
@@ -60,17 +76,6 @@ class LocalModel:
         self._model = model.eval()
         self.context: int = model.config.max_position_embeddings
 
-    @classmethod
-    def from_adapter(cls, adapter: Path) -> "LocalModel":
-        for name in ("adapter_config.json", "adapter_model.safetensors"):
-            if not (adapter / name).is_file():
-                raise CredenceError(f"{adapter} is not an adapter folder: it has no {name}")
-        try:
-            base = PeftConfig.from_pretrained(str(adapter)).base_model_name_or_path
-        except (ValueError, TypeError) as error:
-            raise CredenceError(f"{adapter / 'adapter_config.json'} is damaged: {error}") from error
-        return cls(str(base), adapter)
-
     def encode_chat(self, request: str) -> list[int]:
         slot = "\0"
         turn = [{"role": "user", "content": slot}]
@@ -91,22 +96,32 @@ class LocalModel:
                 progress.update(len(batch))
         return [results[index] for index in range(len(prompts))]
 
+    def _read_prompts(self, prompts: list[list[int]], room: int) -> StaticCache:
+        """One cache for all, padded on the left. Read one by one, prompts need no padding and stay in the CPU's cache."""
+        width, device = max(map(len, prompts)), self._model.device
+        read = [self._model.base_model(torch.tensor([ids], device=device), use_cache=True).cache for ids in prompts]
+        cache = StaticCache(self._model.config, max_cache_len=width + room)
+
+        def stacked(states: list[torch.Tensor]) -> torch.Tensor:
+            return torch.cat([torch.nn.functional.pad(state, (0, 0, width - state.shape[2], 0)) for state in states])
+
+        for index, layers in enumerate(zip(*(own.layers for own in read), strict=True)):
+            cache.update(stacked([layer.keys for layer in layers]), stacked([layer.values for layer in layers]), index)
+        return cache
+
     @torch.inference_mode()
     def _greedy(self, prompts: list[list[int]], caps: list[int]) -> list[list[int]]:
         """Unlike `model.generate`, this drops finished rows, so one long summary does not hold up its batch."""
         end, device, width = self.tokenizer.eos_token_id, self._model.device, max(map(len, prompts))
-        inputs = torch.tensor([[end] * (width - len(ids)) + ids for ids in prompts], device=device)
-        starts = torch.tensor([[width - len(ids)] for ids in prompts], device=device)
-        cache = StaticCache(self._model.config, max_cache_len=width + max(caps))
-        attended = torch.arange(width + max(caps), device=device) >= starts
-        positions = (torch.arange(width, device=device) - starts).clamp(min=0)
+        cache = self._read_prompts([ids[:-1] for ids in prompts], room=max(caps))
+        inputs = torch.tensor([ids[-1:] for ids in prompts], device=device)
+        positions = torch.tensor([[len(ids) - 1] for ids in prompts], device=device)
+        attended = torch.arange(width - 1 + max(caps), device=device) >= width - 1 - positions
         written: list[list[int]] = [[] for _ in prompts]
         rows, finished = list(range(len(prompts))), set[int]()
         while True:
-            logits = self._model(
-                input_ids=inputs, attention_mask=attended, position_ids=positions, past_key_values=cache, logits_to_keep=1
-            ).logits
-            inputs, positions = logits.argmax(-1), positions[:, -1:] + 1
+            logits = self._model(input_ids=inputs, attention_mask=attended, position_ids=positions, cache=cache).logits
+            inputs, positions = logits.argmax(-1), positions + 1
             for row, token in zip(rows, inputs[:, 0].tolist(), strict=True):
                 if row not in finished:
                     written[row].append(token)

@@ -5,7 +5,6 @@ from pathlib import Path
 from typing import Any
 
 from peft import LoraConfig, PeftModel, get_peft_model
-from peft.tuners.lora import LoraLayer
 from pydantic import TypeAdapter, ValidationError
 from transformers import TrainingArguments, set_seed
 from trl.trainer.dpo_config import DPOConfig
@@ -13,6 +12,7 @@ from trl.trainer.dpo_config import DPOConfig
 from credence.errors import CredenceError
 from credence.llm.hardware import Hardware
 from credence.llm.local import load_base
+from credence.training.lora import fuse_lora
 from credence.training.recipe import Recipe
 
 _DEFAULTS = {
@@ -65,8 +65,5 @@ def with_adapter(base: Any, recipe: Recipe, start_from: Path | None = None) -> A
 
 def trainable_model(recipe: Recipe, hardware: Hardware, start_from: Path | None = None) -> Any:
     model = with_adapter(load_base(recipe.model_name_or_path, hardware.dtype), recipe, start_from)
-    for module in model.modules():
-        if isinstance(module, LoraLayer):
-            # PEFT would copy each input to fp32, and autocast would copy it straight back.
-            module.cast_input_dtype_enabled = False
+    fuse_lora(model)
     return model

@@ -76,7 +76,8 @@ def score_summaries(
     row, sequence, token, from_end = torch.tensor(targets, device=device).unbind(1)
 
     dtype = next(parameter.dtype for parameter in model.parameters() if parameter.is_floating_point())
-    keep = -(int(from_end.min()) // _LENGTH_STEP) * _LENGTH_STEP
+    # Indices, not a count: after a slice, torch copies the whole output matrix for the product.
+    keep = torch.arange(int(from_end.min()) // _LENGTH_STEP * _LENGTH_STEP, 0, device=device)
     logits = model(**_model_inputs(rows, dtype, device), logits_to_keep=keep, use_cache=False).logits.float()
     log_probs, wanted = logits.log_softmax(-1), labels[sequence, token]
 

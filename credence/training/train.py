@@ -31,7 +31,9 @@ def train(recipe: Recipe, folder: Path, data: Path | None = None, *, overwrite: 
     """Without `data`, the dataset is built from the shipped corpus."""
     hardware = detect_hardware()
     # What can be refused is refused before anything is written or removed.
-    configs = {stage: trainer_config(recipe, stage, folder / "checkpoints" / stage, hardware) for stage in ("sft", "dpo")}
+    configs = {
+        stage: trainer_config(recipe, stage, folder / "checkpoints" / stage, hardware) for stage in ("sft", "dpo")
+    }
     tokenizer = load_tokenizer(recipe.model_name_or_path)
     if data:
         for split in SPLITS:
@@ -84,8 +86,8 @@ def _dpo_pairs(run: Run, triples: list[Triple], tokenizer: Any) -> list[Triple]:
         return pairs
     saved = run.folder / "dpo-pairs.jsonl"
     if not saved.exists():
-        summarise = Summariser.load(run.adapter("sft")).summarise
-        write_records(saved, with_own_mistakes(pairs, read_dataset(run.data).annotations, summarise, recipe.seed))
+        attempt = Summariser.load(run.adapter("sft")).completions
+        write_records(saved, with_own_mistakes(pairs, read_dataset(run.data).annotations, attempt, recipe.seed))
     return trainable(read_records(saved, Triple), tokenizer, recipe.max_length)[0]
 
 

@@ -76,7 +76,9 @@ class SummaryTrainer(Trainer):
         self._qualifier = QualifierTerm(qualifier_weight, examples)
         self._mean_tokens = fmean(len(example["chosen_ids"]) for example in examples)
 
-    def compute_loss(self, model: Any, inputs: Any, return_outputs: bool = False, num_items_in_batch: Any = None) -> Any:
+    def compute_loss(
+        self, model: Any, inputs: Any, return_outputs: bool = False, num_items_in_batch: Any = None
+    ) -> Any:
         scores = score_summaries(model, inputs["input_ids"], inputs["attention_mask"], inputs["labels"], paired=False)
         token_loss = -scores.log_probs.sum(1).mean() / self._mean_tokens
         return _finite(token_loss + self._qualifier(scores, inputs["status_mask"]), self)
@@ -111,7 +113,9 @@ class PreferenceTrainer(DPOTrainer):
     def compute_ref_log_probs(self, model: Any, inputs: Any) -> Any:
         return super().compute_ref_log_probs(partial(_score_pairs, model), inputs)
 
-    def compute_loss(self, model: Any, inputs: Any, return_outputs: bool = False, num_items_in_batch: Any = None) -> Any:
+    def compute_loss(
+        self, model: Any, inputs: Any, return_outputs: bool = False, num_items_in_batch: Any = None
+    ) -> Any:
         labels = inputs["input_ids"].masked_fill(inputs["completion_mask"] == 0, -100)
         scores = _score_pairs(model, labels=labels, **inputs)
         preference_loss = super().compute_loss(lambda **_: scores, inputs)

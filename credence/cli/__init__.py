@@ -1,0 +1,56 @@
+"""The `credence` command. Each command imports what it needs when it runs, so that the others stay quick."""
+
+import logging
+import os
+import sys
+
+import typer
+
+from credence.cli import compress, data, training
+from credence.errors import CredenceError
+
+_EXTRAS = {
+    "train": ("torch", "transformers", "trl", "peft", "datasets", "numpy", "matplotlib", "jinja2", "filelock", "tqdm"),
+    "api": ("anthropic", "openai"),
+}
+
+app = typer.Typer(
+    help="Summaries that keep their doubt, and the pipeline that trains them.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+app.command()(compress.compress)
+app.command()(training.pipeline)
+app.command()(training.train)
+app.command("eval")(training.evaluate)
+app.command()(training.compare)
+app.add_typer(data.app, name="data")
+app.add_typer(training.bench, name="bench")
+
+
+def _set_up_logging() -> None:
+    for name in ("HF_HUB_DISABLE_TELEMETRY", "HF_DATASETS_DISABLE_PROGRESS_BARS"):
+        os.environ.setdefault(name, "1")
+    logger = logging.getLogger("credence")
+    logger.addHandler(logging.StreamHandler())
+    logger.setLevel(logging.INFO)
+    logger.propagate = False
+    # On import it warns about an optional 4-bit kernel, whether or not anything is quantised.
+    logging.getLogger("bitsandbytes.backends.cpu.ops").setLevel(logging.ERROR)
+
+
+def main() -> None:
+    _set_up_logging()
+    try:
+        app(prog_name="credence")
+    except CredenceError as error:
+        sys.exit(f"error: {error}")
+    except OSError as error:
+        sys.exit(f"error: {error.filename}: {error.strerror}" if error.filename else f"error: {error}")
+    except ModuleNotFoundError as error:
+        for extra, modules in _EXTRAS.items():
+            if error.name in modules:
+                sys.exit(f'error: this needs {error.name}. In the Credence checkout, run: pip install ".[{extra}]"')
+        raise

@@ -1,0 +1,43 @@
+"""`credence compress`."""
+
+import json
+import logging
+import sys
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from credence.errors import CredenceError
+
+log = logging.getLogger(__name__)
+
+
+def compress(
+    file: Annotated[Path | None, Argument(help="Messages as JSON, or plain text. Default: stdin.")] = None,
+    jsonl: Annotated[
+        Path | None, Option(help='Read {"id", "messages"} lines (- for stdin); print {"id", "summary"} lines.')
+    ] = None,
+    adapter: Annotated[Path | None, Option(help="An adapter folder. Default: the shipped one.")] = None,
+    no_repair: Annotated[
+        bool, Option("--no-repair", help="The model's own output. There is no repair stage, so this is the default.")
+    ] = False,
+) -> None:
+    """Summarise a conversation, keeping its doubt."""
+    from credence.compress.conversation import Conversation, read_conversation
+    from credence.files import STDIN, read_records
+
+    if file and jsonl:
+        raise CredenceError("give either FILE or --jsonl FILE, not both")
+    if not file and not jsonl and sys.stdin.isatty():
+        raise CredenceError("give a FILE, or pipe a conversation in")
+    conversations = read_records(jsonl, Conversation) if jsonl else [read_conversation(file or STDIN)]
+    if not conversations:
+        raise CredenceError(f"{jsonl}: there is nothing to summarise")
+
+    from credence.compress.summariser import Summariser
+
+    for conversation, summary in zip(conversations, Summariser.load(adapter).generate(conversations), strict=True):
+        if not summary.stopped:
+            log.warning("%s: the summary reached the token cap, and may lack later claims.", conversation.id)
+        print(json.dumps({"id": conversation.id, "summary": summary.text}) if jsonl else summary.text)
