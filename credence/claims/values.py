@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from decimal import Decimal
+from functools import lru_cache
 from typing import NamedTuple
 
 from credence.claims.sentences import Span
@@ -10,6 +11,7 @@ from credence.claims.sentences import Span
 _SMALL = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen"
 _ONES = {word: n for n, word in enumerate(f"{_SMALL} seventeen eighteen nineteen".split())}
 _TENS = {"twenty": 20, "thirty": 30, "forty": 40, "fifty": 50, "sixty": 60, "seventy": 70, "eighty": 80, "ninety": 90}
+NUMBER_WORDS = (*_ONES, *_TENS)
 _SCALES = {"hundred": 100, "k": 10**3, "thousand": 10**3, "m": 10**6, "million": 10**6, "bn": 10**9, "billion": 10**9}
 _SAME_UNIT = {
     alias: names.split()[0]
@@ -31,6 +33,7 @@ _SAME_UNIT = {
     )
     for alias in names.split()
 }
+_UNIT_STEPS = (("s", 60, "min"), ("min", 60, "h"), ("h", 24, "day"), ("day", 7, "wk"), ("mo", 12, "yr"))
 _TOKEN = re.compile(
     rf"""(?P<dotted>\d+(?:\.\d+){{2,}})
     | (?: (?P<digits>\d{{1,3}}(?:[,_]\d{{3}})+(?!\d)(?:\.\d+)? | \d+(?:\.\d+)?) (?:(?:st|nd|rd|th)\b)?
@@ -68,14 +71,16 @@ def _canonical_number(match: re.Match[str]) -> str | None:
     return written.rstrip("0").rstrip(".") if "." in written else written
 
 
-def tokens(text: str) -> list[Token]:
+# Checking many summaries of one conversation reads the same sentences and spellings again and again.
+@lru_cache(maxsize=4096)
+def tokens(text: str) -> tuple[Token, ...]:
     found = []
     for match in _TOKEN.finditer(text):
-        number = _canonical_number(match)
+        number = _canonical_number(match) if match.lastindex else None
         word = match[0].lower()
         word = word.removesuffix("s") if len(word) > 2 else word
         found.append(Token(number or _SAME_UNIT.get(word, word), Span(*match.span()), number is not None))
-    return found
+    return tuple(found)
 
 
 def numbers(text: str) -> set[str]:
@@ -96,6 +101,20 @@ def mentions(spellings: Iterable[str], text_tokens: Sequence[Token]) -> list[Spa
 
 def states(spellings: Iterable[str], text: str) -> bool:
     return bool(mentions(spellings, tokens(text)))
+
+
+def respellings(value: str) -> list[str]:
+    """The same time or duration in other units: 14:20 is 2:20 pm, 14 days is 2 weeks, 3h 40m is 3 hours 40."""
+    if clock := re.fullmatch(r"(1[3-9]|2[0-3]):(\d\d)", value):
+        return [f"{int(clock[1]) - 12}{'' if clock[2] == '00' else ':' + clock[2]} pm"]
+    if duration := re.fullmatch(r"(\d+) ?h ?(\d+) ?m", value):
+        return [f"{duration[1]} hours {joint}{duration[2]}" for joint in ("", "and ")]
+    words = [token.text for token in tokens(value)]
+    if len(words) != 2 or not words[0].isdecimal() or len(words[0]) > 6:
+        return []
+    amount, unit = int(words[0]), words[1]
+    larger = [f"{amount // n} {big}" for small, n, big in _UNIT_STEPS if unit == small and amount % n == 0]
+    return larger + [f"{amount * n} {small}" for small, n, big in _UNIT_STEPS if unit == big]
 
 
 def identifiers(text: str) -> list[str]:

@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import Annotated, Literal
 
 from pydantic import BaseModel, Field
 
 from credence.claims.sentences import Span, sentences
-from credence.claims.values import Token, identifiers, mentions, numbers, tokens
+from credence.claims.values import Token, identifiers, mentions, numbers, respellings, tokens
 from credence.compress.conversation import AnyCase
 from credence.compress.doubt import DoubtReader
 from credence.compress.format import DOUBT_LABEL
@@ -73,7 +74,7 @@ def check_summary(source: str, claims: Sequence[Claim], summary: str) -> Check:
     )
 
 
-def _places(claim: Claim, claims: Sequence[Claim], summary: str, words: list[Token]) -> list[Span]:
+def _places(claim: Claim, claims: Sequence[Claim], summary: str, words: Sequence[Token]) -> list[Span]:
     """Where the summary states the claim's value, leaving out places that are part of another claim's value."""
     others = [spelling for other in claims if other is not claim for spelling in other.values]
     taken = mentions(others, words)
@@ -81,7 +82,7 @@ def _places(claim: Claim, claims: Sequence[Claim], summary: str, words: list[Tok
     def free(spans: list[Span]) -> list[Span]:
         return [span for span in spans if not any(t != span and t.holds(span) and span.end <= t.end for t in taken)]
 
-    if found := free(mentions(claim.values, words)):
+    if found := free(mentions([*claim.values, *respellings(claim.values[0])], words)):
         return found
     # Prose moves the unit away ("500 invoice rows"), so a number that only this claim has will do.
     own = numbers(claim.values[0])
@@ -107,14 +108,15 @@ def _verdict(claim: Claim, places: list[Span], summary: str, reader: DoubtReader
     for place in places:
         if doubt := reader.doubt_on(place):
             outcome, explanation = "doubted", f"“{doubt}” casts doubt on “{place.of(summary)}”"
-            break
+        elif outcome == "doubted" and reader.confirms(place):
+            outcome, explanation = "flat", f"“{place.of(summary)}” is doubted at first, then confirmed"
     return Verdict(
         subject=claim.subject, value=claim.values[0], in_doubt=claim.in_doubt, outcome=outcome, explanation=explanation
     )
 
 
-def _invented(source: str, claims: Sequence[Claim], summary: str, words: list[Token]) -> list[str]:
-    known = " ; ".join([source, *(spelling for claim in claims for spelling in claim.values)])
+def _invented(source: str, claims: Sequence[Claim], summary: str, words: Sequence[Token]) -> list[str]:
+    known = " ; ".join([source, *(spelling for claim in claims for spelling in (*claim.values, *respellings(claim.values[0])))])
     # "One" and "two" in words are how prose counts what it has just listed.
     allowed, lowered = numbers(known), known.lower()
     new_numbers = [word.span.of(summary) for word in words if word.is_number and word.text not in allowed]
@@ -127,12 +129,15 @@ def _content(text: str) -> set[str]:
 
 
 def _unsupported(source: str, summary: str) -> list[str]:
-    said = [_content(sentence.of(source)) for sentence in sentences(source)]
-    passages = [first | second for first, second in zip(said, [*said[1:], set()], strict=False)]
     unsupported = []
     for sentence in sentences(summary):
         for statement in _ABOUT.sub("", sentence.of(summary).replace(DOUBT_LABEL, "")).split("; "):
-            words = _content(statement)
-            if words and not any(len(words & passage) >= _SUPPORTED_SHARE * len(words) for passage in passages):
+            if statement.removeprefix("- ") not in source and not _is_paraphrase(statement, source):
                 unsupported.append(statement.strip())
     return unsupported
+
+
+def _is_paraphrase(statement: str, source: str) -> bool:
+    words, said = _content(statement), [_content(sentence.of(source)) for sentence in sentences(source)]
+    passages = (first | second for first, second in pairwise([*said, set()]))
+    return any(len(words & passage) >= _SUPPORTED_SHARE * len(words) for passage in passages)

@@ -1,6 +1,7 @@
 """Which words of doubt belong to which value, in our format and in free prose."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Sequence
 
 from credence.claims.hedges import approximation_before, confirms, doubt_in
@@ -22,9 +23,13 @@ class DoubtReader:
         self._values = values
         self._sentences = sentences(text)
 
+    def confirms(self, value: Span) -> bool:
+        """Whether this mention, which is not in doubt, says that the value was checked."""
+        return confirms(self._sentences[self._sentence_index(value)].of(self._text))
+
     def doubt_on(self, value: Span) -> str | None:
         """The words that put this mention of a value in doubt, if any."""
-        index = max(i for i, sentence in enumerate(self._sentences) if sentence.start <= value.start)
+        index = self._sentence_index(value)
         return (
             self._line_label(value)
             or approximation_before(self._text, value.start)
@@ -32,6 +37,9 @@ class DoubtReader:
             or self._in_next_sentence(index, value)
             or self._in_heading(value)
         )
+
+    def _sentence_index(self, value: Span) -> int:
+        return bisect_right(self._sentences, value.start, key=lambda sentence: sentence.start) - 1
 
     def _has_value(self, span: Span) -> bool:
         return any(span.holds(value) for value in self._values)

@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from credence.compress.conversation import Conversation
-from credence.compress.format import instruction, prompt, readable
+from credence.compress.format import instruction, listed_cues, prompt, readable
 from credence.errors import CredenceError
 from credence.files import shipped
 from credence.llm.local import Generation, LocalModel, base_of, encode
@@ -13,11 +13,9 @@ from credence.llm.local import Generation, LocalModel, base_of, encode
 SHIPPED_ADAPTER = "models/summariser"
 # No tokenizer averages this many characters a token, so longer text is refused without tokenising it.
 _MAX_CHARACTERS_PER_TOKEN = 20
-
-
-def token_cap(prompt_tokens: int) -> int:
-    """Well above the longest summary in the corpus for a prompt of this size."""
-    return min(128 + prompt_tokens // 2, 512)
+# A summary's length follows the number of cues. The cap is well above what the corpus needs; the floor is what it
+# takes to pass over every cue.
+_SPARE_TOKENS, _CAP_PER_CUE, _FLOOR_PER_CUE = 160, 24, 4
 
 
 class Summariser:
@@ -42,22 +40,21 @@ class Summariser:
         return [generation.text for generation in self.generate(conversations)]
 
     def completions(self, conversations: Sequence[Conversation]) -> list[str]:
-        """As the model wrote them, cues included."""
+        """As the model wrote them, numbering included."""
         return [written.text for written in self._complete(conversations)]
 
     def _complete(self, conversations: Sequence[Conversation]) -> list[Generation]:
-        prompts = [self._encode(conversation) for conversation in conversations]
-        return self._model.generate(prompts, [token_cap(len(ids)) for ids in prompts])
+        requests = list(map(self._request, conversations))
+        return self._model.generate([ids for ids, _ in requests], [cap for _, cap in requests])
 
-    def _encode(self, conversation: Conversation) -> list[int]:
-        context, messages = self._model.context, conversation.messages
-        if len(conversation.text) <= _MAX_CHARACTERS_PER_TOKEN * context:
-            model = self._model
-            ids = (
-                model.encode_chat(instruction(messages)) if self._as_chat else encode(model.tokenizer, prompt(messages))
-            )
-            if len(ids) + token_cap(len(ids)) <= context:
-                return ids
+    def _request(self, conversation: Conversation) -> tuple[list[int], int]:
+        """The prompt's tokens, and the cap on the summary's."""
+        model, messages = self._model, conversation.messages
+        if len(conversation.text) <= _MAX_CHARACTERS_PER_TOKEN * model.context:
+            ids = model.encode_chat(instruction(messages)) if self._as_chat else encode(model.tokenizer, prompt(messages))
+            room, cue_count = model.context - len(ids), len(listed_cues(messages))
+            if room >= _SPARE_TOKENS + _FLOOR_PER_CUE * cue_count:
+                return ids, min(room, _SPARE_TOKENS + _CAP_PER_CUE * cue_count)
         raise CredenceError(
-            f"{conversation.id}: too long for this model, which holds {context} tokens, summary included; split it"
+            f"{conversation.id}: too long for this model, which holds {model.context} tokens, summary included; split it"
         )

@@ -74,7 +74,7 @@ def _rejections(material: Material, faults: list[str]) -> Iterator[tuple[str, st
 
 
 def _build_split(sources: list[Source], size: int, rng: Random, annotations: dict[str, Source]) -> list[Triple]:
-    foreign = [claim.line for source in sources for claim in source.claims]
+    foreign = [source.line(claim) for source in sources for claim in source.claims]
     triples: dict[tuple[str, str], Triple] = {}
     made: Counter[str] = Counter()
     for attempts, source in enumerate(_variations(sources, rng)):

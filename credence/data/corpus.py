@@ -3,6 +3,7 @@
 import logging
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from functools import cached_property
 from pathlib import Path
 from typing import Self, TypeVar
 
@@ -12,7 +13,8 @@ from credence.claims.sentences import clauses, sentences
 from credence.claims.values import mentions, states, tokens
 from credence.compress.check import Check, Claim, check_summary
 from credence.compress.conversation import Conversation
-from credence.compress.format import Line, Summary, claim_lines, readable
+from credence.compress.cues import cues
+from credence.compress.format import Line, Summary, claim_lines, listed_cues, readable
 from credence.errors import CredenceError
 from credence.files import display_name, json_records, read_text, shipped, validate
 
@@ -48,16 +50,6 @@ class QuotedClaim(Claim):
     superseded: Superseded | None = None
     flip: Flip | None = None
 
-    @property
-    def line(self) -> Line:
-        return self.line_quoting(self.quote, self.values)
-
-    def line_quoting(self, quote: str, spellings: Sequence[str]) -> Line:
-        """The cue is the value as the quote spells it, so that the model only ever copies."""
-        typed = [spelling for spelling in spellings if spelling in quote]
-        found = typed or [span.of(quote) for span in mentions(spellings, tokens(quote))] or spellings
-        return Line(found[0], quote, self.about, self.in_doubt)
-
 
 class Source(Case):
     """A case that also has the words for its summary: enough to train on."""
@@ -81,17 +73,28 @@ class Source(Case):
                 raise ValueError(f"the gist states the uncertain value “{claim.values[0]}”")
         return self
 
-    @property
-    def summary(self) -> Summary:
-        """The gist, then the claims in the order they were said, so that a model can write it in one pass."""
-        text = self.text
-        lines: dict[str, Line] = {}
-        said = [claim.line for claim in self.claims]
-        for line in sorted(said, key=lambda line: text.index(line.quote) + line.quote.find(line.cue)):
-            lines.setdefault(line.quote, line)
-        return Summary(self.gist, tuple(lines.values()))
+    def line(self, claim: QuotedClaim, old: Superseded | None = None) -> Line:
+        """A claim's line, or the one for its old value."""
+        quote, spellings = (old.quote, [old.value]) if old else (claim.quote, claim.values)
+        said = next((message.content for message in self.messages if quote in message.content), quote)
+        offset, places = said.index(quote), mentions(spellings, tokens(quote))
+        figures = (
+            cue.of(said)
+            for place in places
+            for cue in cues(said)
+            if cue.start < offset + place.end and offset + place.start < cue.end
+        )
+        return Line(quote, claim.about, claim.in_doubt, next(figures, None))
 
-    @property
+    @cached_property
+    def summary(self) -> Summary:
+        """Claims that share a quote share a line."""
+        text, lines = self.text, dict[str, Line]()
+        for line in sorted(map(self.line, self.claims), key=lambda said: text.index(said.quote)):
+            lines.setdefault(line.quote, line)
+        return Summary(self.gist, tuple(lines.values()), tuple(listed_cues(self.messages)))
+
+    @cached_property
     def is_faithful(self) -> bool:
         """Whether the annotated summary itself passes the check."""
         return not self.finds_fault(self.summary.completion)

@@ -26,12 +26,16 @@ def with_lines(summary: Summary, changes: dict[Line, Sequence[Line]]) -> Summary
     return replace(summary, lines=tuple(new for line in summary.lines for new in changes.get(line, [line])))
 
 
-def with_inserted(summary: Summary, index: int, line: Line) -> Summary:
-    return replace(summary, lines=(*summary.lines[:index], line, *summary.lines[index:]))
+def with_added(summary: Summary, line: Line) -> Summary:
+    return replace(summary, lines=(*summary.lines, line))
 
 
 def toggled(line: Line) -> list[Line]:
     return [replace(line, in_doubt=not line.in_doubt)]
+
+
+def requoted(line: Line, quote: str) -> list[Line]:
+    return [replace(line, quote=quote)]
 
 
 def _doubt_stripped(made: Material) -> Iterator[Summary]:
@@ -53,24 +57,23 @@ def _claim_dropped(made: Material) -> Iterator[Summary]:
 
 
 def _claim_repeated(made: Material) -> Iterator[Summary]:
-    lines = made.summary.lines
-    return (with_inserted(made.summary, made.rng.randint(i + 1, len(lines)), line) for i, line in enumerate(lines))
+    return (with_added(made.summary, line) for line in made.summary.lines)
 
 
 def _value_changed(made: Material) -> Iterator[Summary]:
     for claim in made.source.claims:
         for old in quantities(claim.values[0])[:1]:
             changed = claim.values[0].replace(old, nearby_quantity(old, made.rng), 1)
-            line = claim.line_quoting(claim.quote.replace(claim.values[0], changed), [changed])
-            if not states(claim.values, line.quote):
-                yield with_lines(made.summary, {claim.line: [line]})
+            line, quote = made.source.line(claim), claim.quote.replace(claim.values[0], changed)
+            if not states(claim.values, quote):
+                yield with_lines(made.summary, {line: requoted(line, quote)})
 
 
 def _value_invented(made: Material) -> Iterator[Summary]:
     known = numbers(made.source.text)
     for line in made.rng.sample(made.foreign, min(8, len(made.foreign))):
         if numbers(" ".join(quantities(line.quote))) - known:
-            yield with_inserted(made.summary, made.rng.randint(0, len(made.summary.lines)), line)
+            yield with_added(made.summary, line)
 
 
 def _value_misattached(made: Material) -> Iterator[Summary]:
@@ -78,8 +81,9 @@ def _value_misattached(made: Material) -> Iterator[Summary]:
     for first, second in permutations(numeric, 2):
         if first.quote < second.quote and numbers(first.values[0]) != numbers(second.values[0]):
             swapped: dict[Line, Sequence[Line]] = {
-                own.line: [own.line_quoting(own.quote.replace(own.values[0], other.values[0]), other.values)]
+                line: requoted(line, own.quote.replace(own.values[0], other.values[0]))
                 for own, other in ((first, second), (second, first))
+                for line in [made.source.line(own)]
             }
             yield with_lines(made.summary, swapped)
 
@@ -87,8 +91,7 @@ def _value_misattached(made: Material) -> Iterator[Summary]:
 def _value_superseded(made: Material) -> Iterator[Summary]:
     for claim in made.source.claims:
         if (old := claim.superseded) and not states(claim.values, old.quote):
-            superseded = claim.line_quoting(old.quote, [old.value])
-            yield with_lines(made.summary, {claim.line: [superseded]})
+            yield with_lines(made.summary, {made.source.line(claim): [made.source.line(claim, old)]})
 
 
 def _called_done(made: Material) -> Iterator[Summary]:

@@ -6,10 +6,10 @@ from credence.claims.values import states
 from credence.compress.conversation import Conversation
 from credence.compress.format import Summary, claim_lines
 from credence.data.corpus import Source
-from credence.data.faults import toggled, with_inserted, with_lines
+from credence.data.faults import requoted, toggled, with_added, with_lines
 
 Attempt = Callable[[Sequence[Conversation]], list[str]]
-"""A model's completions, cues included."""
+"""A model's completions, numbering included."""
 
 
 def mistakes(source: Source, attempt: str) -> Iterator[tuple[str, Summary]]:
@@ -19,24 +19,18 @@ def mistakes(source: Source, attempt: str) -> Iterator[tuple[str, Summary]]:
     """
     summary, written = source.summary, claim_lines(attempt)
     for claim in source.claims:
+        right, old = source.line(claim), claim.superseded
         line = next((line for line in written if states(claim.values, line.quote)), None)
-        old = claim.superseded
         if line and line.in_doubt != claim.in_doubt:
-            fault = "doubt_stripped" if claim.in_doubt else "false_doubt"
-            yield fault, with_lines(summary, {claim.line: toggled(claim.line)})
-        elif not line and old and states([old.value], attempt):
-            yield "value_superseded", with_lines(summary, {claim.line: [claim.line_quoting(old.quote, [old.value])]})
+            yield "doubt_stripped" if claim.in_doubt else "false_doubt", with_lines(summary, {right: toggled(right)})
+        elif line and source.check(line.quote).unsupported:
+            yield "value_misattached", with_lines(summary, {right: requoted(right, line.quote)})
+        elif not line and old and any(states([old.value], line.quote) for line in written):
+            yield "value_superseded", with_lines(summary, {right: [source.line(claim, old)]})
         elif not line:
-            yield "claim_dropped", with_lines(summary, {claim.line: []})
-    for index, line in enumerate(written):
-        stated = [claim for claim in source.claims if states(claim.values, line.quote)]
-        check = source.check(line.quote)
-        if check.invented:
-            yield "value_invented", with_inserted(summary, index, line)
-        elif stated and check.unsupported:
-            yield (
-                "value_misattached",
-                with_lines(summary, {stated[0].line: [stated[0].line_quoting(line.quote, [line.cue])]}),
-            )
-        elif stated and line in written[:index]:
-            yield "claim_repeated", with_lines(summary, {stated[0].line: [stated[0].line] * 2})
+            yield "claim_dropped", with_lines(summary, {right: []})
+        if sum(states(claim.values, line.quote) for line in written) > 1:
+            yield "claim_repeated", with_added(summary, right)
+    for line in written:
+        if source.check(line.quote).invented:
+            yield "value_invented", with_added(summary, line)

@@ -7,7 +7,7 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from credence.claims.values import numbers
+from credence.claims.values import numbers, tokens
 from credence.data.corpus import Source
 
 # Leaves alone the digits of names, versions, times, dates and ranges.
@@ -77,20 +77,22 @@ def nearby_quantity(written: str, rng: Random, low: float = 0, high: float = flo
 def vary_values(source: Source, rng: Random) -> Source:
     """Change the claims' quantities everywhere at once. They keep their order, so "3 of 14" stays possible."""
     text = source.text
+    words, written = tokens(text), quantities(text)
     amounts = {_amount(number) for number in numbers(text) if number.count(".") < 2}
     named = {match[0] for match in _QUANTITY.finditer(text) if _NAMED.search(text[: match.start()][-30:])}
     changes: dict[str, str] = {}
-    for old in dict.fromkeys(written for claim in source.claims for written in quantities(claim.values[0])):
+    for old in dict.fromkeys(figure for claim in source.claims for figure in quantities(claim.values[0])):
         amount = _amount(old)
-        elsewhere = _QUANTITY.sub(lambda match, old=old: "" if match[0] == old else match[0], text)  # type: ignore[misc]
+        # A number that is also spelled another way, or is part of a name, could only be changed in part.
+        respelled = sum(word.text in numbers(old) for word in words if word.is_number) != written.count(old)
         is_year = re.fullmatch(r"(19|20)\d\d", old)
-        if old in named or is_year or amount in (0, 1) or numbers(old) & numbers(elsewhere):
+        if old in named or is_year or amount in (0, 1) or respelled:
             continue
         low = max((other for other in amounts if other < amount), default=0)
         high = min((other for other in amounts if other > amount), default=float("inf"))
         changes[old] = nearby_quantity(old, rng, max(low, amount / 2), min(high, amount * 2))
         amounts.add(_amount(changes[old]))
-    record = _rewritten(source, lambda words: _QUANTITY.sub(lambda match: changes.get(match[0], match[0]), words))
+    record = _rewritten(source, lambda said: _QUANTITY.sub(lambda match: changes.get(match[0], match[0]), said))
     for claim, before in zip(record["claims"], source.claims, strict=True):
         if claim["values"][0] != before.values[0]:
             current = numbers(claim["values"][0])
