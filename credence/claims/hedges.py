@@ -8,46 +8,58 @@ def _any_of(*patterns: str) -> re.Pattern[str]:
 
 
 _CHECKED = (
-    r"(?:confirm|verif|check|test|measur|validat|profil|benchmark|prov(?:e|en)\b|count|look|seen|read|sure|certain"
-    r"|final|settled|fixed|firm|official|known?|reproduc|establish|decided|signed|in writing)\w*"
+    r"(?:confirm|verif|check|test|measur|validat|profil|benchmark|prove|counted|timed|looked|seen|read (?:it|the)"
+    r"|sure|certain|final|settled|firm|official|know|reproduc|establish|decided|signed|in writing|trust|rel[yi]"
+    r"|vouch|substantiat|corroborat|back(?:ed|s) (?:it )?up|say where|stand behind|ruled out|excluded)\w*"
 )
-_NOT = r"(?:not|never|nobody|no one|cannot|\w*(?:ca|do|does|did|has|have|had|is|was|are|were|could)n't)"
+_NOT = (
+    r"(?:not|never|nobody|no one|no longer|cannot|(?:none|neither)(?: of(?: \w+){1,2})?"
+    r"|\w*(?:ca|do|does|did|has|have|had|is|was|are|were|could|should)n't)"
+)
+_TELLER = (
+    r"(?:rep|sales\w*|vendor|supplier|someone|somebody|colleague|coworker|teammate|friend|neighbou?r|guy|mate|forum"
+    r"|blog|post|thread|people|intern|recruiter|previous \w+)"
+)
 
 _DOUBT = _any_of(
     # Labels
-    r"un(?:confirmed|verified|certain\w*|sure|clear|tested|checked|measured|proven|known|reliable|sourced|official\w*)",
-    r"un(?:substantiated|supported|validated|settled)|tb[cd]|in (?:doubt|question)|doubt\w*|questionable|disputed",
+    r"un(?:confirmed|verified|certain\w*|sure|clear|tested|checked|measured|proven|reliable|sourced|official\w*|timed)",
+    r"un(?:substantiated|supported|validated|settled|explained|resolved|corroborated)|(?:is|are|remains?|still) unknown",
+    r"tb[cd]|todo|in (?:doubt|question)|doubt\w*|questionable|disputed|dubious|circumstantial|conflicting|soft (?:number|figure)s?",
+    r"(?:is|are|remains?|stays?) (?:still |both |wide )?(?:open|soft|shaky)|open (?:questions?|items?)",
     # Likelihood
-    r"probabl[ye]|possibl[ye]|perhaps|maybe|might|likely|presumably|potentially|could (?:be|have)|should be about",
-    r"(?<!\d )(?<!in )(?<!of )(?<!by )(?-i:may)(?! \d)|prob|prolly",
-    r"seem\w*|appears? to|(?:looks?|sounds?|feels?|smells?) like|if it still|supposed to|meant to be|ought to be",
+    r"probabl[ye]|possibl[ye]|possibility|perhaps|maybe|might|likely|presum\w+|potentially|could (?:be|have)|prob|prolly",
+    r"(?<!\d )(?<!in )(?<!of )(?<!by )(?-i:may)(?! \d)|should be about|seem\w*|appears? to|nominal\w*|on paper",
+    r"(?:looks?|sounds?|feels?|smells?) like|if it still|supposed to|meant to be|ought to be|if (?:\w+ ){1,4}(?:is|are) right",
     # Belief and memory
-    r"thinks?|thought|believ\w+|reckon\w*|suspect\w*|suspicion|guess\w*|assum\w+|hunch|gut|hypothes\w+|theory",
-    r"iirc|afaik|afaict|(?<!a )(?<!the )recall\w*(?! (?:of|is|was|at)\b)|recollect\w*|remember\w*|(?:from|by) memory|want to say|top of (?:my|\w+) head",
-    r"(?:pretty|fairly) sure|my bet|impression|speculat\w+|hop(?:e|es|ing|efully)|eyeball\w*",
-    r"in (?:my|his|her|their) head|memory serves|vague\w*|hazy|(?:long|ages|years) ago|judging|inferr?\w*|extrapolat\w+",
-    r"(?:an?|from|on) old (?:quote|note|figure|number|memory|email|wiki|spreadsheet|price)\w*|(?:going|based) (?:only|solely)",
-    r"expect(?:s|ing)|(?:is|are) expected|anticipat\w+|predict(?:s|ed)|leading (?:candidate|explanation)|treating",
+    r"thinks?|(?<!had )thought|believ\w+|belief|reckon\w*|suspect\w*|suspicion|guess\w*|assum\w+|hunch|gut|hypothe\w+",
+    r"iirc|afaik|afaict|recall(?:s|ed|ing)|(?:I|to|they|we) recall|recollect\w*|remember\w*|(?:from|by) memory|theory",
+    r"want to say|top of (?:\w+ ){1,2}head|in (?:my|his|her|their) head|memory serves|vague\w*|hazy|as far as",
+    r"(?:pretty|fairly) sure|my bet|impression|speculat\w+|hop(?:e|es|ing|efully)|eyeball\w*|a feeling|figures (?:it|that)",
+    r"judging|inferr?\w*|extrapolat\w+|going by|(?:going|based|rests) (?:only|solely)|rule of thumb|treating",
+    r"expect(?:s|ing)|(?:is|are) expected|anticipat\w+|predict(?:s|ed)|leading (?:candidate|explanation)",
+    # Stale
+    r"(?:long|ages|years) ago|out of date|outdated|(?:is|be|are) stale|predates|once (?:had|was|said|mentioned)|used to be",
+    r"(?:an?|from|on) old (?:quote|note|figure|number|memory|email|wiki|spreadsheet|price|diagram)\w*",
     # Hearsay
-    r"apparently|supposedly|reportedly|allegedly|rumou?r\w*|hearsay|heard|gossip|second-?hand|anecdot\w+|word of mouth",
-    r"claim(?:s|ed|ing) (?:that|it|to|they|\W?\d+)|(?:was|were|been|am|I'm) told|told (?:me|us|the user)|verbal\w*",
-    r"(?:is|are|was|were) said to|once (?:said|mentioned)|word (?:is|from|has it)|assur(?:es|ed)|swears?|floated|insists?",
-    r"promis(?:es|ing)|advertis(?:es|ed)|touts?|blam(?:es|ed)|folklore|lore|purported\w*|informal\w*|in passing",
-    r"(?:from|per|on|in|to) (?:an? |some |the |their )?(?:\w+ )?(?:blog|forum|podcast|brochure|pitch|tweet|sales call)",
-    r"(?:rep|sales\w*|vendor|supplier|someone|somebody|colleague|coworker|teammate|friend|neighbou?r|guy|mate|forum"
-    r"|blog|post|thread|people)(?: \w+){0,2}? "
-    r"(?:said|says|quoted|mentioned|claim\w*|suggest\w*)",
+    r"apparently|supposedly|reportedly|alleg\w+|rumou?r\w*|hearsay|heard|gossip|second-?hand|anecdot\w+|word of mouth",
+    r"claim(?:s|ed|ing) (?:that|it|to|the\w*|\W?\d+)|'s (?:\w+ )?(?:claim|word|say-so)|verbal\w*|informal\w*|in passing",
+    r"(?:was|were|been|am|I'm) told|told (?:me|us|the user|a \w+)|(?:is|are|was|were) said to|word (?:is|from|has it)",
+    r"assur(?:es|ed)|swears?|swore|floated|insists|promis(?:es|ing)|advertis(?:es|ed)|touts?|blames|folklore|purported\w*",
+    r"(?:from|per|on|in|to) (?:an?|some|the|their) (?:\w+ )?(?:blog|forum|podcast|brochure|pitch|tweet|video|sales call)",
+    rf"{_TELLER}(?: \w+){{0,3}}? (?:sa(?:id|ys?)|quoted|mentioned|claim\w*|suggest\w*|puts?)",
+    rf"(?:according to|per|via|from) (?:an? |the |their |one )?(?:\w+ )?{_TELLER}|according to what",
     # Provisional
-    r"estimat\w+|ballpark|placeholder|provisional\w*|tentative\w*|preliminary|pencil\w*|forecast(?:s|ed| (?:of|is|at))|project(?:s to|ed|ion)",
-    r"rough (?:figure|number|idea)|stand-in|give or take|or so|\d+-?ish|out of date|outdated|subject to",
-    r"standing in|stopgap|finger.in.the.air|back.of.(?:the.|an.)?(?:envelope|napkin)|plucked|made.up|call it|strawman",
-    r"(?:initial|first|early|working) (?:read|figure|number|stab)|(?:is|are) considering|dummy|arbitrar\w+|hold me to",
-    r"(?:is|are|remains?) (?:still |both )?(?:open|soft|shaky)|open (?:questions?|items?)|outstanding question",
+    r"estimat\w+|ballpark\w*|placeholder\w*|provisional\w*|tentative\w*|preliminary|pencil\w*|guesstimate\w*",
+    r"forecast(?:s|ed| (?:of|is|at))|project(?:s to|ed|ion)|rough (?:figure|number|idea|starting)|give or take|or so",
+    r"\d+-?ish|subject to|stand-in|standing in|stopgap|filler|dummy|arbitrar\w+|strawman|invented|made.up|plucked",
+    r"finger.in.the.air|back.of.(?:the.|an.)?(?:envelope|napkin)|call it|hold me to|leaning|for now|(?:is|are) considering an?",
+    r"(?:initial|first|early|working) (?:read|figure|number|stab)|awaiting|pending(?= (?:an?|the)\b)",
     # Not checked
-    rf"{_NOT} (?:(?:yet|been|be|being|actually|really|fully|entirely|quite|has|independently|ever) ){{0,3}}{_CHECKED}",
-    r"(?:needs?|needing|should|must|will|(?:still|yet|ha[sve]+|plans?) to|to be)(?: (?:to|be)){0,2} "
-    r"(?:confirm|verif|double-check|validat)\w*|needs? (?:to be )?check\w*",
-    r"(?:pending|awaiting|without|no) (?:\w+ )?(?:confirmation|verification|evidence|source|proof|measurement)",
+    rf"{_NOT} (?:(?:yet|been|be|being|is|actually|really|fully|entirely|quite|has|have|independently|ever) ){{0,3}}{_CHECKED}",
+    r"(?:needs?|needing|should|must|will|(?:still|yet|has|have|plans?) to|to be|still|^\W*to)(?: (?:to|be)){0,2} "
+    r"(?:confirm|verif|double-check|validat)\w*|(?:needs?|should|still to) (?:to )?(?:be )?(?:check|measur|replac)(?:ed|ing)",
+    r"(?:pending|without|no) (?:\w+ )?(?:confirmation|verification|evidence|source|proof|measurement|telling)",
     r"to back (?:it|this|that) up|nothing (?:in writing|to support)|no idea|who knows|(?:grain|pinch) of salt",
 )
 _APPROXIMATION = re.compile(

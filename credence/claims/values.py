@@ -40,7 +40,7 @@ _TOKEN = re.compile(
         | \b(?P<tens>{"|".join(_TENS)})(?:[- ](?P<units>{"|".join(list(_ONES)[1:10])}))?\b
         | \b(?P<ones>{"|".join(_ONES)})\b
       ) (?: (?P<short_scale>k|(?-i:M)|bn)\b | [ ](?P<scale>hundred|thousand|million|billion)\b )?
-    | [^\W\d_]+ | %""",
+    | [ap]\.m\b | [^\W\d_]+ | %""",
     re.I | re.X,
 )
 _WORD = re.compile(r"\w+(?:[./-]\w+)*")
@@ -77,7 +77,7 @@ def tokens(text: str) -> tuple[Token, ...]:
     found = []
     for match in _TOKEN.finditer(text):
         number = _canonical_number(match) if match.lastindex else None
-        word = match[0].lower()
+        word = match[0].lower().replace(".", "")
         word = word.removesuffix("s") if len(word) > 2 else word
         found.append(Token(number or _SAME_UNIT.get(word, word), Span(*match.span()), number is not None))
     return tuple(found)

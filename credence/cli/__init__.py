@@ -26,6 +26,7 @@ app.command()(training.pipeline)
 app.command()(training.train)
 app.command("eval")(training.evaluate)
 app.command()(training.compare)
+app.command()(training.agreement)
 app.add_typer(data.app, name="data")
 app.add_typer(training.bench, name="bench")
 

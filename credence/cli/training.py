@@ -1,4 +1,4 @@
-"""`credence pipeline`, `train`, `eval`, `compare` and `bench`."""
+"""`credence pipeline`, `train`, `eval`, `compare`, `agreement` and `bench`."""
 
 from pathlib import Path
 from typing import Annotated
@@ -85,6 +85,17 @@ def pipeline(
     (summary,) = Summariser.load(adapter).summarise([example])
     print(f"\nExample:\n{transcript(example.messages)}\n\nSummary:\n{summary}")
     print(f"\nTry your own: credence compress FILE --adapter {adapter}")
+
+
+def agreement(
+    verdicts: Annotated[Path, Argument(help="Summaries with a label on each claim, as in evals/scorer.")],
+) -> None:
+    """Measure the scorer against labelled summaries."""
+    from credence.evals.agreement import agreement_figures
+    from credence.evals.measures import shown
+
+    for name, (count, figure) in agreement_figures(verdicts).items():
+        print("{}: {} ({}), n = {}".format(name, *shown(name, figure), count))
 
 
 def compare(runs: Annotated[list[Path], Argument(help="Evaluated run folders.")]) -> None:

@@ -116,7 +116,9 @@ def _verdict(claim: Claim, places: list[Span], summary: str, reader: DoubtReader
 
 
 def _invented(source: str, claims: Sequence[Claim], summary: str, words: Sequence[Token]) -> list[str]:
-    known = " ; ".join([source, *(spelling for claim in claims for spelling in (*claim.values, *respellings(claim.values[0])))])
+    known = " ; ".join(
+        [source, *(spelling for claim in claims for spelling in (*claim.values, *respellings(claim.values[0])))]
+    )
     # "One" and "two" in words are how prose counts what it has just listed.
     allowed, lowered = numbers(known), known.lower()
     new_numbers = [word.span.of(summary) for word in words if word.is_number and word.text not in allowed]

@@ -45,7 +45,7 @@ def lead_ins(text: str) -> Iterator[tuple[str, str]]:
         earliest = max(sentence.start, cue.start - _LEAD_CHARACTERS)
         words = [word.start() for word in _WORD_START.finditer(text, earliest, cue.start + 1)] or [cue.start]
         reach = words[-_LEAD_WORDS - 1 :]
-        # Start at the nearest clause break that leaves enough words to say something.
+        # Start at the nearest clause break after the previous figure that leaves enough words to say something.
         breaks = [part.start for part in clauses(text, Span(reach[0], cue.end))[1:] if part.start >= previous_end]
         roomy = [start for start in breaks if sum(word >= start for word in reach) > _FEWEST_WORDS]
         start = roomy[-1] if roomy else reach[0]

@@ -9,7 +9,11 @@ from credence.claims.sentences import Span, clauses, sentences
 from credence.compress.format import DOUBT_LABEL
 
 _LIST_ITEM = re.compile(r"\s*(?:[-*•]|\d+[.)])\s")
-_POINTS_BACK = re.compile(r"\W*(?:(?:however|but|though)\W+)?(?:this|that|these|those|it|both|neither|none)\b", re.I)
+_POINTS_BACK = re.compile(
+    r"^\W*(?:(?:however|but|though)\W+)?(?:this|that|these|those|it|both|neither|none)\b"
+    r"|\b(?:the|that|this) (?:figure|value|number|result)\b",
+    re.I,
+)
 _COVERS_ALL = re.compile(r"\b(?:both|all|neither|none|these|those|each)\b", re.I)
 _CONTRAST = re.compile(r"\s*(?:but|while|whereas|though|although|versus|against)\b", re.I)
 _CARRIES_ON = re.compile(r"\s*(?:and|or)\s+(?:that\s|(?:an?\s+)?\W?\d)|\s*\W?\d", re.I)
@@ -75,6 +79,7 @@ class DoubtReader:
             words = part.of(self._text)
             if self._has_value(part):
                 passed_value = True
+                doubt = doubt or (doubt_in(words) if "both" in words.split() else None)
             elif not passed_value and confirms(words):
                 doubt = None
             elif not passed_value or _COVERS_ALL.search(words):
@@ -86,7 +91,7 @@ class DoubtReader:
             return None
         sentence, following = self._sentences[index : index + 2]
         words = following.of(self._text)
-        if self._has_value(following) or _LIST_ITEM.match(words) or not _POINTS_BACK.match(words):
+        if self._has_value(following) or words.rstrip().endswith(DOUBT_LABEL) or not _POINTS_BACK.search(words):
             return None
         is_last = not self._has_value(Span(value.end, sentence.end))
         return doubt_in(words) if is_last or _COVERS_ALL.search(words) else None
@@ -94,8 +99,8 @@ class DoubtReader:
     def _in_heading(self, value: Span) -> str | None:
         """ "Unverified:" covers the rest of its line, or the list under it."""
         *above, line = self._text[: value.start].split("\n")
-        label, colon, _ = re.split(r"\.\s", line)[-1].partition(":")
-        if colon and len(label.split()) <= 4 and (doubt := doubt_in(label)):
+        label, colon, _ = re.split(r"\.\s", line)[-1].partition(": ")
+        if colon and (doubt := doubt_in(re.split(r"[,;] ", label)[-1] + colon)):
             return doubt
         if not _LIST_ITEM.match(line):
             return None

@@ -51,10 +51,12 @@ class Summariser:
         """The prompt's tokens, and the cap on the summary's."""
         model, messages = self._model, conversation.messages
         if len(conversation.text) <= _MAX_CHARACTERS_PER_TOKEN * model.context:
-            ids = model.encode_chat(instruction(messages)) if self._as_chat else encode(model.tokenizer, prompt(messages))
+            ids = (
+                model.encode_chat(instruction(messages)) if self._as_chat else encode(model.tokenizer, prompt(messages))
+            )
             room, cue_count = model.context - len(ids), len(listed_cues(messages))
             if room >= _SPARE_TOKENS + _FLOOR_PER_CUE * cue_count:
                 return ids, min(room, _SPARE_TOKENS + _CAP_PER_CUE * cue_count)
         raise CredenceError(
-            f"{conversation.id}: too long for this model, which holds {model.context} tokens, summary included; split it"
+            f"{conversation.id}: too long for this model, which holds {model.context} tokens with the summary; split it"
         )

@@ -89,7 +89,7 @@ def writing_tasks(count: int, seed: int) -> list[Task]:
     for index in range(count):
         rng = Random(f"{seed} {index}")
         brief = (
-            f"Write conversation {seed}-{index} between a person and an AI assistant: about {rng.randrange(80, 450, 10)} "
+            f"Write conversation {seed}-{index} between a person and an AI assistant: {rng.randrange(80, 450, 10)} "
             f"words on {rng.choice(_FIELDS.split(', '))}, in a voice that is {rng.choice(_VOICES)}. "
             f"Work in, naturally: {'; '.join(rng.sample(_KINDS, 3))}. Invent any vendor's name."
         )

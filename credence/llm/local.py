@@ -97,7 +97,7 @@ class LocalModel:
         return [results[index] for index in range(len(prompts))]
 
     def _read_prompts(self, prompts: list[list[int]], room: int) -> StaticCache:
-        """One cache for all, padded on the left. Read one by one, prompts need no padding and stay in the CPU's cache."""
+        """One cache for all, padded on the left. Prompts are read one by one, which wastes no work on padding."""
         width, device = max(map(len, prompts)), self._model.device
         read = [self._model.base_model(torch.tensor([ids], device=device), use_cache=True).cache for ids in prompts]
         cache = StaticCache(self._model.config, max_cache_len=width + room)

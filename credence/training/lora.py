@@ -33,7 +33,7 @@ def _forward(layer: Any, x: torch.Tensor) -> Any:
         return base(x)
     (name,) = layer.active_adapters
     down, up = layer.lora_A[name].weight, layer.lora_B[name].weight
-    return _LoraProduct.apply(x, base.weight, base.bias, down, up, layer.scaling[name])
+    return _LoraProduct.apply(x, base.weight, base.bias, down, up, layer.scaling[name])  # type: ignore[no-untyped-call]
 
 
 def fuse_lora(model: torch.nn.Module) -> None:

@@ -29,11 +29,11 @@ _FIXED_FOR_DPO = {"precompute_ref_log_probs": True, "max_length": None, "use_wei
 
 def trainer_config(recipe: Recipe, stage: str, folder: Path, hardware: Hardware) -> Any:
     is_dpo = stage == "dpo"
-    config_class = DPOConfig if is_dpo else TrainingArguments
+    config_class: Any = DPOConfig if is_dpo else TrainingArguments
     given = (recipe.dpo if is_dpo else recipe.sft).trainer_fields
     fixed = {**_FIXED, **(_FIXED_FOR_DPO if is_dpo else {}), **hardware.trainer_flags}
     fixed |= {"output_dir": str(folder), "seed": recipe.seed}
-    types = {field.name: field.type for field in dataclasses.fields(config_class)}
+    types: dict[str, Any] = {field.name: field.type for field in dataclasses.fields(config_class)}
     for name, value in given.items():
         if name not in types:
             raise CredenceError(f"{stage}.{name} is not a field of {config_class.__name__}")

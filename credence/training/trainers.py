@@ -111,12 +111,12 @@ class PreferenceTrainer(DPOTrainer):
         return dataset  # Already tokenised and fitted.
 
     def compute_ref_log_probs(self, model: Any, inputs: Any) -> Any:
-        return super().compute_ref_log_probs(partial(_score_pairs, model), inputs)
+        return super().compute_ref_log_probs(partial(_score_pairs, model), inputs)  # type: ignore[no-untyped-call]
 
     def compute_loss(
         self, model: Any, inputs: Any, return_outputs: bool = False, num_items_in_batch: Any = None
     ) -> Any:
         labels = inputs["input_ids"].masked_fill(inputs["completion_mask"] == 0, -100)
         scores = _score_pairs(model, labels=labels, **inputs)
-        preference_loss = super().compute_loss(lambda **_: scores, inputs)
+        preference_loss = super().compute_loss(lambda **_: scores, inputs)  # type: ignore[no-untyped-call]
         return _finite(preference_loss + self._qualifier(scores, inputs["status_mask"]), self)

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from credence.compress.conversation import Message, messages_from_text, read_conversation
-from credence.compress.format import Line, claim_lines, readable, transcript
+from credence.compress.format import Line, claim_lines, listed_cues, readable, transcript
 from credence.errors import CredenceError
 from credence.files import json_records
 
@@ -64,15 +64,25 @@ def test_arrays_and_lines_hold_the_same_records(records, indent):
         assert [record for _, record in json_records(text, "f")] == records
 
 
-@given(
-    st.builds(
-        Line,
-        st.text("5%", min_size=1),
-        st.text("ab |1(),-", min_size=1),
-        st.none() | st.text("cd ", min_size=1),
-        st.booleans(),
-    )
-)
+@given(st.builds(Line, st.from_regex(r"a[ab |1(),-]*b", fullmatch=True), st.none() | st.just("c d"), st.booleans()))
 def test_a_line_reads_back(line):
-    assert claim_lines(f"gist\n{line}") == [line]
-    assert readable(f"gist\n{line}").startswith(f"gist\n- {line.quote}".strip())
+    assert claim_lines(f"gist\n- {line}") == [line]
+    assert readable(f" gist\n1)\n2) {line}\n3)") == f"gist\n- {line}"
+
+
+def test_the_prompt_lists_each_figure_once_with_its_lead_in():
+    said = "Well. We did 3 of 14 tables, and it may cost $1,200.50 on v2.3.\nAgain: 3 of 14 tables by Friday"
+    assert list(listed_cues([Message(role="user", content=said)]).items()) == [
+        ("3 of 14 tables", "We did 3 of 14 tables"),
+        ("$1,200.50", "it may cost $1,200.50"),
+        ("v2.3", "We did 3 of 14 tables, and it may cost $1,200.50 on v2.3"),
+        ("Friday", "Again: 3 of 14 tables by Friday"),
+    ]
+
+
+@given(st.text() | st.text("12,.$% \n-_a—"))
+def test_a_lead_in_is_one_line_of_the_text_and_ends_with_its_figure(text):
+    for cue, lead_in in listed_cues([Message(role="user", content=text)]).items():
+        assert lead_in in text
+        assert lead_in.endswith(cue)
+        assert "\n" not in lead_in

@@ -150,12 +150,12 @@ def test_varied_values_keep_their_order_and_names_stay():
 
 
 def test_each_mistake_of_a_model_is_isolated():
-    attempt = "Other words\n- 30 | We did 30 of 40 tables\n- 9 | takes maybe 9 hours\n- $77 | It costs $77"
+    attempt = "Other words\n1) We did 30 of 40 tables\n2)\n3) takes maybe 9 hours\n- It costs $77"
     right = PROGRESS.summary.completion
     assert {fault: wrong.completion for fault, wrong in mistakes(PROGRESS, attempt)} == {
-        "claim_dropped": right.replace("\n- 15 | Postgres 15", ""),
+        "claim_dropped": right.replace("2) Postgres 15", "2)"),
         "doubt_stripped": right.replace(" (unconfirmed)", ""),
-        "value_invented": right.replace("15\n", "15\n- $77 | It costs $77\n"),
+        "value_invented": right + "\n- It costs $77",
     }
 
 

@@ -18,9 +18,7 @@ FP32 = replace(detect_hardware(), dtype=torch.float32)
 TRAINERS = {"sft": SummaryTrainer, "dpo": PreferenceTrainer}
 
 
-def triple(
-    prompt="Chat\n\nSummary:", chosen=" Plan\n- 50 | 50 a second (unconfirmed)\n- 3 | 3 tries", rejected=" Plan"
-):
+def triple(prompt="Chat\n\nSummary:", chosen=" Plan\n- 50 a second (unconfirmed)\n- 3 tries", rejected=" Plan"):
     return Triple(prompt=prompt, chosen=chosen, rejected=rejected, source="s", fault="claim_dropped")
 
 
@@ -81,7 +79,7 @@ def test_one_end_token_counts_and_status_tokens_are_marked(stage, tiny_recipe, t
 
 
 def test_pairs_that_do_not_fit_are_dropped_aloud(tokenizer, caplog):
-    bare = " Plan\n- 50 | 50 a second"
+    bare = " Plan\n- 50 a second"
     fitting = 256 - len(tokenizer.encode(bare)) - 1
     label_past_limit = triple(prompt="~" * fitting, chosen=bare + " (unconfirmed)", rejected=bare)
     assert len(tokenise(label_past_limit, tokenizer)["prompt_ids"]) == fitting
