@@ -33,6 +33,7 @@ _SAME_UNIT = {
     )
     for alias in names.split()
 }
+_MONTHS = "January|February|March|April|May|June|July|August|September|October|November|December"
 _UNIT_STEPS = (("s", 60, "min"), ("min", 60, "h"), ("h", 24, "day"), ("day", 7, "wk"), ("mo", 12, "yr"))
 _TOKEN = re.compile(
     rf"""(?P<dotted>\d+(?:\.\d+){{2,}})
@@ -104,9 +105,13 @@ def states(spellings: Iterable[str], text: str) -> bool:
 
 
 def respellings(value: str) -> list[str]:
-    """The same time or duration in other units: 14:20 is 2:20 pm, 14 days is 2 weeks, 3h 40m is 3 hours 40."""
+    """The same date, time or duration put another way: 14:20 is 2:20 pm, and 14 days is 2 weeks."""
     if clock := re.fullmatch(r"(1[3-9]|2[0-3]):(\d\d)", value):
         return [f"{int(clock[1]) - 12}{'' if clock[2] == '00' else ':' + clock[2]} pm"]
+    if date := re.fullmatch(r"(\d\d?) ([A-Z][a-z]+)|([A-Z][a-z]+) (\d\d?)", value):
+        day, month = date[1] or date[4], date[2] or date[3]
+        if month in _MONTHS.split("|"):
+            return [spelling for name in (month, month[:3]) for spelling in (f"{day} {name}", f"{name} {day}")]
     if duration := re.fullmatch(r"(\d+) ?h ?(\d+) ?m", value):
         return [f"{duration[1]} hours {joint}{duration[2]}" for joint in ("", "and ")]
     words = [token.text for token in tokens(value)]

@@ -10,8 +10,8 @@ from credence.compress.format import DOUBT_LABEL
 
 _LIST_ITEM = re.compile(r"\s*(?:[-*•]|\d+[.)])\s")
 _POINTS_BACK = re.compile(
-    r"^\W*(?:(?:however|but|though)\W+)?(?:this|that|these|those|it|both|neither|none)\b"
-    r"|\b(?:the|that|this) (?:figure|value|number|result)\b",
+    r"^\W*(?:(?:however|but|though)\W+)?(?:this|that|these|those|it|both|neither|none|all)\b"
+    r"|\b(?:the|that|this) (?:figure|value|number|result)s?\b|\b(?:both|all of (?:it|them))\b",
     re.I,
 )
 _COVERS_ALL = re.compile(r"\b(?:both|all|neither|none|these|those|each)\b", re.I)

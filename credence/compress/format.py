@@ -65,8 +65,9 @@ def _numbered(entries: Iterable[str]) -> str:
 
 
 def readable(completion: str) -> str:
-    """What the model wrote, as a plain list."""
-    return re.sub(_MARKER, "- ", _PASSED_OVER.sub("", completion), flags=re.M).strip()
+    """What the model wrote, as a plain list. Two figures of one clause draw the same quote, which is shown once."""
+    lines = re.sub(_MARKER, "- ", _PASSED_OVER.sub("", completion), flags=re.M).strip().split("\n")
+    return "\n".join(dict.fromkeys(lines))
 
 
 def claim_lines(completion: str) -> list[Line]:

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Any, TypedDict
 
-from credence.compress.format import status_offsets
+from credence.compress.format import claim_lines, status_offsets
 from credence.data.dataset import Triple
 from credence.errors import CredenceError
 from credence.llm.local import encode
@@ -19,6 +19,7 @@ class Example(TypedDict):
     rejected_ids: list[int]
     status_positions: list[int]
     """Where in `chosen_ids` the summary commits to each claim's status."""
+    status_weights: list[float]
 
 
 def _summary_tokens(tokenizer: Any, summary: str) -> tuple[list[int], list[int]]:
@@ -29,13 +30,15 @@ def _summary_tokens(tokenizer: Any, summary: str) -> tuple[list[int], list[int]]
     return ids, [len(ids) - 1 if position is None else position for position in deciding]
 
 
-def tokenise(triple: Triple, tokenizer: Any) -> Example:
+def tokenise(triple: Triple, tokenizer: Any, doubt_weight: float = 1.0) -> Example:
     chosen, status_positions = _summary_tokens(tokenizer, triple.chosen)
+    lines = claim_lines(triple.chosen.removesuffix(tokenizer.eos_token))
     return Example(
         prompt_ids=encode(tokenizer, triple.prompt),
         chosen_ids=chosen,
         rejected_ids=_summary_tokens(tokenizer, triple.rejected)[0],
         status_positions=status_positions,
+        status_weights=[float(doubt_weight) if line.in_doubt else 1.0 for line in lines],
     )
 
 

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 import yaml
-from pydantic import BaseModel, ConfigDict, NonNegativeFloat, PositiveInt
+from pydantic import BaseModel, ConfigDict, NonNegativeFloat, PositiveFloat, PositiveInt
 
 from credence.errors import CredenceError
 from credence.files import read_text, shipped, validate
@@ -16,6 +16,8 @@ class Stage(BaseModel):
 
     model_config = ConfigDict(extra="allow")
     max_examples: PositiveInt | None = None
+    doubt_weight: PositiveFloat = 1
+    """In the qualifier term, how many settled claims one uncertain claim counts for."""
 
     @property
     def trainer_fields(self) -> dict[str, Any]:

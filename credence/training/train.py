@@ -97,7 +97,8 @@ def _train_stage(run: Run, stage: str, config: Any, tokenizer: Any, triples: lis
     if checkpoint:
         log.info("Resuming %s from %s.", stage.upper(), checkpoint.name)
     model = trainable_model(recipe, detect_hardware(), run.adapter("sft") if is_dpo else None)
-    examples = [tokenise(triple, tokenizer) for triple in triples]
+    doubt_weight = (recipe.dpo if is_dpo else recipe.sft).doubt_weight
+    examples = [tokenise(triple, tokenizer, doubt_weight) for triple in triples]
     trainer_class = PreferenceTrainer if is_dpo else SummaryTrainer
     trainer = trainer_class(model, config, examples, tokenizer, recipe.qualifier_weight)
 

@@ -25,12 +25,13 @@ class NonFiniteError(CredenceError):
         )
 
 
-def _status_mask(examples: Sequence[Example], width: int) -> torch.Tensor:
+def _status_weights(examples: Sequence[Example], width: int) -> torch.Tensor:
     """Aligned with `Scores.log_probs`, where a token's score is one place before it."""
-    mask = torch.zeros(len(examples), width - 1, dtype=torch.bool)
+    weights = torch.zeros(len(examples), width - 1)
     for row, example in enumerate(examples):
-        mask[row, [len(example["prompt_ids"]) + position - 1 for position in example["status_positions"]]] = True
-    return mask
+        places = [len(example["prompt_ids"]) + position - 1 for position in example["status_positions"]]
+        weights[row, places] = torch.tensor(example["status_weights"])
+    return weights
 
 
 class QualifierTerm:
@@ -40,10 +41,10 @@ class QualifierTerm:
     """
 
     def __init__(self, weight: float, examples: Sequence[Example]) -> None:
-        self._scale = weight / (fmean(len(example["status_positions"]) for example in examples) or 1)
+        self._scale = weight / (fmean(sum(example["status_weights"]) for example in examples) or 1)
 
-    def __call__(self, scores: Scores, status_mask: torch.Tensor) -> torch.Tensor:
-        return -self._scale * scores.log_probs[: len(status_mask)][status_mask].sum() / len(status_mask)
+    def __call__(self, scores: Scores, status_weights: torch.Tensor) -> torch.Tensor:
+        return -self._scale * (scores.log_probs[: len(status_weights)] * status_weights).sum() / len(status_weights)
 
 
 def _finite(loss: torch.Tensor, trainer: Trainer) -> torch.Tensor:
@@ -63,7 +64,7 @@ def _collate_summaries(examples: list[Example]) -> dict[str, torch.Tensor]:
         "input_ids": padded(sequences, 0),
         "attention_mask": padded([[1] * len(sequence) for sequence in sequences], 0),
         "labels": padded([[-100] * len(example["prompt_ids"]) + example["chosen_ids"] for example in examples], -100),
-        "status_mask": _status_mask(examples, max(map(len, sequences))),
+        "status_weights": _status_weights(examples, max(map(len, sequences))),
     }
 
 
@@ -81,13 +82,13 @@ class SummaryTrainer(Trainer):
     ) -> Any:
         scores = score_summaries(model, inputs["input_ids"], inputs["attention_mask"], inputs["labels"], paired=False)
         token_loss = -scores.log_probs.sum(1).mean() / self._mean_tokens
-        return _finite(token_loss + self._qualifier(scores, inputs["status_mask"]), self)
+        return _finite(token_loss + self._qualifier(scores, inputs["status_weights"]), self)
 
 
 class _PairCollator(DataCollatorForPreference):
     def torch_call(self, examples: list[Any]) -> dict[str, Any]:
         batch = super().torch_call(examples)
-        return {**batch, "status_mask": _status_mask(examples, batch["input_ids"].shape[1])}
+        return {**batch, "status_weights": _status_weights(examples, batch["input_ids"].shape[1])}
 
 
 def _score_pairs(model: Any, *, input_ids: Any, attention_mask: Any, labels: Any, **_: Any) -> Scores:
@@ -119,4 +120,4 @@ class PreferenceTrainer(DPOTrainer):
         labels = inputs["input_ids"].masked_fill(inputs["completion_mask"] == 0, -100)
         scores = _score_pairs(model, labels=labels, **inputs)
         preference_loss = super().compute_loss(lambda **_: scores, inputs)  # type: ignore[no-untyped-call]
-        return _finite(preference_loss + self._qualifier(scores, inputs["status_mask"]), self)
+        return _finite(preference_loss + self._qualifier(scores, inputs["status_weights"]), self)

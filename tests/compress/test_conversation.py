@@ -67,7 +67,7 @@ def test_arrays_and_lines_hold_the_same_records(records, indent):
 @given(st.builds(Line, st.from_regex(r"a[ab |1(),-]*b", fullmatch=True), st.none() | st.just("c d"), st.booleans()))
 def test_a_line_reads_back(line):
     assert claim_lines(f"gist\n- {line}") == [line]
-    assert readable(f" gist\n1)\n2) {line}\n3)") == f"gist\n- {line}"
+    assert readable(f" gist\n1)\n2) {line}\n3) {line}\n4)") == f"gist\n- {line}"
 
 
 def test_the_prompt_lists_each_figure_once_with_its_lead_in():

@@ -75,7 +75,11 @@ def test_one_end_token_counts_and_status_tokens_are_marked(stage, tiny_recipe, t
     is_end = batch["input_ids"] == tokenizer.eos_token_id
     assert (is_end & counted).sum(1).tolist() == (is_end & batch["attention_mask"].bool()).sum(1).tolist()
     assert set((is_end & counted).sum(1).tolist()) == {1}
-    assert tokenizer.decode(batch["input_ids"][:2, 1:][batch["status_mask"]]) == " (<end>"
+    assert tokenizer.decode(batch["input_ids"][:2, 1:][batch["status_weights"] > 0]) == " (<end>"
+
+
+def test_doubt_weight_applies_to_uncertain_claims_only(tokenizer):
+    assert tokenise(triple(), tokenizer, doubt_weight=3)["status_weights"] == [3, 1]
 
 
 def test_pairs_that_do_not_fit_are_dropped_aloud(tokenizer, caplog):
