@@ -1,5 +1,6 @@
 """The `credence` command. Each command imports what it needs when it runs, so that the others stay quick."""
 
+import io
 import logging
 import os
 import sys
@@ -44,6 +45,8 @@ def _set_up_logging() -> None:
 
 def main() -> None:
     _set_up_logging()
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")  # As on input, whatever the locale.
     try:
         app(prog_name="credence")
     except CredenceError as error:

@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 from typing import Annotated, Any, Literal, get_args
 
-from pydantic import BaseModel, BeforeValidator, Field, field_validator
+from pydantic import AfterValidator, BaseModel, BeforeValidator, field_validator
 
 from credence.errors import CredenceError
 from credence.files import display_name, json_records, read_text, validate
@@ -12,7 +12,8 @@ from credence.files import display_name, json_records, read_text, validate
 Role = Literal["user", "assistant", "system", "tool"]
 ROLES: tuple[Role, ...] = get_args(Role)
 _ROLE_ALIASES = {"human": "user", "ai": "assistant", "developer": "system"}
-_SPEAKER = re.compile(rf"^[ \t]*({'|'.join([*ROLES, *_ROLE_ALIASES])})[ \t]*:", re.I | re.M)
+_SPEAKER = re.compile(rf"^[ \t*]*({'|'.join([*ROLES, *_ROLE_ALIASES])})[ \t*]*:(?:\*\*)?", re.I | re.M)
+_TERMINAL_CODES = re.compile(r"\x1b\[[0-9;]*[mK]|\0")
 _LOOKS_LIKE_JSON = re.compile(r'\s*(?:\[\s*)?\{\s*["}]|\s*\[\s*\]\s*$')
 
 
@@ -20,12 +21,19 @@ def _lowered(word: Any) -> Any:
     return word.strip().lower() if isinstance(word, str) else word
 
 
+def _plain(text: str) -> str:
+    """Without what terminals and web pages leave in copied text."""
+    text.encode()  # JSON can hold half of an emoji, which no tokenizer accepts.
+    return _TERMINAL_CODES.sub("", text).replace("\r\n", "\n").replace("\xa0", " ")
+
+
 AnyCase = BeforeValidator(_lowered)
+PlainText = Annotated[str, AfterValidator(_plain)]
 
 
 class Message(BaseModel):
     role: Role
-    content: str
+    content: PlainText
 
     @field_validator("role", mode="before")
     @classmethod
@@ -41,16 +49,17 @@ class Message(BaseModel):
             raise ValueError("only text blocks can be summarised")
         return "\n".join(block["text"] for block in content)
 
-    @field_validator("content")
-    @classmethod
-    def _encodable(cls, content: str) -> str:
-        content.encode()  # JSON can hold half of an emoji, which no tokenizer accepts.
-        return content.replace("\r\n", "\n")
-
 
 class Conversation(BaseModel):
     id: str | int
-    messages: Annotated[list[Message], Field(min_length=1)]
+    messages: list[Message]
+
+    @field_validator("messages")
+    @classmethod
+    def _not_blank(cls, messages: list[Message]) -> list[Message]:
+        if not any(message.content.strip() for message in messages):
+            raise ValueError("there is nothing to summarise")
+        return messages
 
     @property
     def text(self) -> str:
@@ -59,7 +68,7 @@ class Conversation(BaseModel):
 
 def messages_from_text(text: str) -> list[Message]:
     """Lines that start with "User:" or "Assistant:" open a turn; any text before the first is the user's."""
-    opening, *parts = _SPEAKER.split(text)
+    opening, *parts = _SPEAKER.split(_plain(text))
     turns = [("user", opening), *zip(parts[::2], parts[1::2], strict=True)]
     return [Message.model_validate({"role": role, "content": said.strip()}) for role, said in turns if said.strip()]
 
@@ -73,11 +82,8 @@ def read_conversation(path: Path) -> Conversation:
             if len(records) > 1:
                 raise CredenceError(f"{records[1][0]}: a second conversation; pass --jsonl to summarise each")
             place, record = records[0]
-            messages = validate(Conversation, {**record, "id": name}, place).messages
-        else:
-            messages = [validate(Message, record, place) for place, record in records]
+            return validate(Conversation, {**record, "id": name}, place)
+        messages = [validate(Message, record, place) for place, record in records]
     else:
         messages = messages_from_text(text)
-    if not any(message.content.strip() for message in messages):
-        raise CredenceError(f"{name}: there is nothing to summarise")
-    return Conversation(id=name, messages=messages)
+    return validate(Conversation, {"id": name, "messages": messages}, name)

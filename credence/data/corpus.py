@@ -12,7 +12,7 @@ from pydantic import BaseModel, model_validator
 from credence.claims.sentences import clauses, sentences
 from credence.claims.values import mentions, states, tokens
 from credence.compress.check import Check, Claim, check_summary
-from credence.compress.conversation import Conversation
+from credence.compress.conversation import Conversation, PlainText
 from credence.compress.cues import cues
 from credence.compress.format import Line, Summary, claim_lines, listed_cues, readable
 from credence.errors import CredenceError
@@ -45,8 +45,8 @@ class Flip(BaseModel):
 
 
 class QuotedClaim(Claim):
-    quote: str
-    about: str | None = None
+    quote: PlainText
+    about: PlainText | None = None
     superseded: Superseded | None = None
     flip: Flip | None = None
 
@@ -55,7 +55,7 @@ class Source(Case):
     """A case that also has the words for its summary: enough to train on."""
 
     claims: Sequence[QuotedClaim]
-    gist: str
+    gist: PlainText
     false_done: str | None = None
     """A gist that wrongly calls the work finished."""
 

@@ -23,7 +23,13 @@ _DEFAULTS = {
     "activation_checkpointing": False,
 }
 # Resuming needs the checkpoint before the one being written; the collators need our columns.
-_FIXED = {"save_strategy": "steps", "save_total_limit": 2, "remove_unused_columns": False, "disable_tqdm": True}
+_FIXED = {
+    "save_strategy": "steps",
+    "eval_strategy": "no",
+    "save_total_limit": 2,
+    "remove_unused_columns": False,
+    "disable_tqdm": True,
+}
 _FIXED_FOR_DPO = {"precompute_ref_log_probs": True, "max_length": None, "use_weighting": False}
 
 

@@ -38,6 +38,8 @@ def train(recipe: Recipe, folder: Path, data: Path | None = None, *, overwrite: 
     if data:
         for split in SPLITS:
             read_split(data, split)
+        if recipe.dpo.on_policy and not (data / ANNOTATIONS).is_file():
+            raise CredenceError(f"dpo.on_policy needs {data / ANNOTATIONS}, which `credence data build` writes")
 
     with claim_run(folder, recipe, hardware.description, overwrite=overwrite, keep=data) as run:
         _place_data(run, data)

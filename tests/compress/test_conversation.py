@@ -22,6 +22,7 @@ MESSAGES = [{"role": "user", "content": "Is it 50?\nCafé"}, {"role": "assistant
         json.dumps([{**message, "content": [{"type": "text", "text": message["content"]}]} for message in MESSAGES]),
         "Human: Is it 50?\r\nCafé\r\n\r\nASSISTANT: Probably.\r\n",
         "Is it 50?\nCafé\nAssistant: Probably.",
+        "**User:** Is it\xa050?\nCafé\n\x1b[32mAssistant:\x1b[0m Probably.",
     ],
 )
 def test_every_form_reads_the_same(tmp_path, saved):
