@@ -77,6 +77,11 @@ def read_records(path: Path, model: type[Model]) -> list[Model]:
     return [validate(model, record, place) for place, record in json_records(read_text(path), display_name(path))]
 
 
+def jsonl_files(paths: Iterable[Path]) -> list[Path]:
+    """A folder stands for its `.jsonl` files."""
+    return [file for path in paths for file in (sorted(path.glob("*.jsonl")) if path.is_dir() else [path])]
+
+
 def read_json(path: Path, model: type[Model]) -> Model:
     records = read_records(path, model)
     if len(records) != 1:

@@ -1,9 +1,12 @@
 import os
+import threading
+from http.server import HTTPServer
 
 import pytest
 import yaml
 from hypothesis import settings
 from support import ROOT, credence, read_lines, write_lines
+from vendors import Vendor
 
 os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=150, database=None)
@@ -77,9 +80,40 @@ def tiny_recipe(tmp_path_factory, tiny_models):
 
 
 @pytest.fixture(scope="session")
-def pipeline(tmp_path_factory, tiny_recipe, small_data):
+def tiny_ghost_recipe(tmp_path_factory):
+    """A one-layer random encoder, with a vocabulary from the remarks."""
+    import torch
+    from tokenizers import BertWordPieceTokenizer
+    from transformers import BertConfig, BertModel, BertTokenizer
+
+    folder, pieces = tmp_path_factory.mktemp("encoder"), BertWordPieceTokenizer()
+    texts = [row["text"] for row in read_lines(ROOT / "data/remarks/systems.jsonl")]
+    pieces.train_from_iterator(texts, vocab_size=1500, show_progress=False)
+    BertTokenizer(vocab=pieces.get_vocab()).save_pretrained(folder)
+    torch.manual_seed(0)
+    shape = {"hidden_size": 32, "intermediate_size": 64, "num_hidden_layers": 1, "num_attention_heads": 2}
+    BertModel(BertConfig(vocab_size=1500, **shape)).save_pretrained(folder)
+    stage = {"model_name_or_path": str(folder), "learning_rate": 0.01, "num_train_epochs": 2, "batch_tokens": 512}
+    recipe = {"student": stage, "teacher": {**stage, "num_train_epochs": 1}, "max_examples": 1500}
+    (folder / "tiny.yaml").write_text(yaml.safe_dump({**recipe, "min_export_agreement": 0.8}))
+    return folder / "tiny.yaml"
+
+
+@pytest.fixture
+def vendor():
+    server = HTTPServer(("127.0.0.1", 0), Vendor)
+    server.url, server.asked, server.down = f"http://127.0.0.1:{server.server_port}", [], False
+    threading.Thread(target=server.serve_forever, daemon=True).start()
+    yield server
+    server.shutdown()
+    server.server_close()
+
+
+@pytest.fixture(scope="session")
+def pipeline(tmp_path_factory, tiny_recipe, tiny_ghost_recipe, small_data):
     """A whole pipeline, trained until the tiny model knows its few summaries: its folder, and what it printed."""
     folder = tmp_path_factory.mktemp("runs") / "tiny"
     longer = ("sft.max_examples=12", "sft.num_train_epochs=50", "dpo.on_policy=true")
-    done = credence("pipeline", tiny_recipe, "--data", small_data, "--out", folder, *(f"--set={s}" for s in longer))
+    options = ("--data", small_data, "--out", folder, "--ghost", tiny_ghost_recipe)
+    done = credence("pipeline", tiny_recipe, *options, *(f"--set={s}" for s in longer))
     return folder, done

@@ -1,6 +1,7 @@
 """What several test files need."""
 
 import json
+import os
 import subprocess
 import sys
 from pathlib import Path
@@ -9,12 +10,17 @@ ROOT = Path(__file__).parent.parent
 CREDENCE = Path(sys.executable).with_name("credence")
 
 
-def credence(*args, stdin="", status=0, env=None):
+def credence(*args, stdin="", status=0, env=None, command=CREDENCE):
     """Run the installed command in a real process."""
-    done = subprocess.run([CREDENCE, *map(str, args)], input=stdin, capture_output=True, text=True, env=env)
+    done = subprocess.run([command, *map(str, args)], input=stdin, capture_output=True, text=True, env=env)
     assert done.returncode == status, done.stderr[-3000:]
     assert "Traceback" not in done.stderr
     return done
+
+
+def ghost(*args, setting="", **options):
+    env = {**os.environ, "CREDENCE_GHOST": str(setting)}
+    return credence(*args, env=env, command=CREDENCE.with_name("credence-ghost"), **options)
 
 
 def read_lines(path):

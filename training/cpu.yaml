@@ -8,7 +8,8 @@ max_length: 2560
 qualifier_weight: 0.3
 
 sft:
-  max_examples: 3200
+  max_examples: 4100
+  doubt_weight: 2
   num_train_epochs: 1
   learning_rate: 5.0e-4
   warmup_steps: 0.03

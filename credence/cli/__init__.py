@@ -7,11 +7,14 @@ import sys
 
 import typer
 
-from credence.cli import compress, data, training
+from credence.cli import compress, data, ghost, training
 from credence.errors import CredenceError
 
 _EXTRAS = {
-    "train": ("torch", "transformers", "trl", "peft", "datasets", "numpy", "matplotlib", "jinja2", "filelock", "tqdm"),
+    "train": (
+        *("torch", "transformers", "trl", "peft", "datasets", "sklearn", "onnx"),
+        *("matplotlib", "jinja2", "filelock", "tqdm"),
+    ),
     "api": ("anthropic", "openai"),
 }
 
@@ -29,7 +32,9 @@ app.command("eval")(training.evaluate)
 app.command()(training.compare)
 app.command()(training.agreement)
 app.add_typer(data.app, name="data")
+app.add_typer(ghost.app, name="ghost")
 app.add_typer(training.bench, name="bench")
+training.bench.command("ghost")(ghost.bench)
 
 
 def _set_up_logging() -> None:
@@ -44,11 +49,22 @@ def _set_up_logging() -> None:
 
 
 def main() -> None:
+    _run(app, "credence")
+
+
+def ghost_main() -> None:
+    judge = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+    # A remark may start with a dash.
+    judge.command(context_settings={"ignore_unknown_options": True})(ghost.judge)
+    _run(judge, "credence-ghost")
+
+
+def _run(command: typer.Typer, name: str) -> None:
     _set_up_logging()
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")  # As on input, whatever the locale.
     try:
-        app(prog_name="credence")
+        command(prog_name=name)
     except CredenceError as error:
         sys.exit(f"error: {error}")
     except OSError as error:

@@ -4,13 +4,27 @@ import json
 import logging
 import sys
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
 from credence.errors import CredenceError
 
+if TYPE_CHECKING:
+    from credence.compress.conversation import AnyDialogue
+
 log = logging.getLogger(__name__)
+
+
+def given_conversations(file: Path | None, jsonl: Path | None, kind: "type[AnyDialogue]") -> "list[AnyDialogue]":
+    from credence.compress.conversation import read_dialogue
+    from credence.files import STDIN, read_records
+
+    if file and jsonl:
+        raise CredenceError("give either FILE or --jsonl FILE, not both")
+    if not file and not jsonl and sys.stdin.isatty():
+        raise CredenceError("give a FILE, or pipe a conversation in")
+    return read_records(jsonl, kind) if jsonl else [read_dialogue(file or STDIN, kind)]
 
 
 def compress(
@@ -24,14 +38,9 @@ def compress(
     ] = False,
 ) -> None:
     """Summarise a conversation, keeping its doubt."""
-    from credence.compress.conversation import Conversation, read_conversation
-    from credence.files import STDIN, read_records
+    from credence.compress.conversation import Conversation
 
-    if file and jsonl:
-        raise CredenceError("give either FILE or --jsonl FILE, not both")
-    if not file and not jsonl and sys.stdin.isatty():
-        raise CredenceError("give a FILE, or pipe a conversation in")
-    conversations = read_records(jsonl, Conversation) if jsonl else [read_conversation(file or STDIN)]
+    conversations = given_conversations(file, jsonl, Conversation)
     if not conversations:
         raise CredenceError(f"{jsonl}: there is nothing to summarise")
 

@@ -1,12 +1,12 @@
 """`credence data`."""
 
-import sys
 from pathlib import Path
 from typing import Annotated
 
 import typer
 from typer import Argument, Option
 
+from credence.cli.teachers import DEFAULT_PRICE, BaseUrl, Price, Yes, agree_to
 from credence.errors import CredenceError
 
 app = typer.Typer(help="Build and verify preference datasets.", no_args_is_help=True)
@@ -34,12 +34,9 @@ def build(
         int | None,
         Option(min=0, max=50_000, help="Conversations for the teacher to write. Default: 200; 0 with --from."),
     ] = None,
-    base_url: Annotated[str | None, Option(help="The teacher's endpoint.")] = None,
-    price: Annotated[tuple[float, float], Option(help="Dollars per million tokens in and out, for the estimate.")] = (
-        5,
-        25,
-    ),
-    yes: Annotated[bool, Option("--yes", help="Accept the cost estimate without being asked.")] = False,
+    base_url: BaseUrl = None,
+    price: Price = DEFAULT_PRICE,
+    yes: Yes = False,
 ) -> None:
     """Write train, validation and test triples, and their card."""
     from credence.data.build import build_dataset, with_own_mistakes
@@ -61,7 +58,7 @@ def build(
         model = remote_model(teacher, base_url, out / "teacher")
         tasks = annotation_tasks(unannotated) + writing_tasks((0 if own else 200) if new is None else new, seed)
         if estimate := cost_estimate(model, tasks, price):
-            _agree_to(estimate, yes)
+            agree_to(estimate, yes)
         taught = taught_sources(model, tasks)
         if tasks and not taught:
             raise CredenceError(f"none of the teacher's replies is usable; they are in {model.journal}")
@@ -81,12 +78,6 @@ def build(
         dataset.splits["train"] = with_own_mistakes(train, dataset.annotations, summariser.completions, seed)
     write_dataset(dataset, out, ", ".join(origins))
     print(f"Wrote {', '.join(f'{len(rows)} {split}' for split, rows in dataset.splits.items())} triples to {out}")
-
-
-def _agree_to(estimate: str, yes: bool) -> None:
-    print(estimate, file=sys.stderr)
-    if not yes and not (sys.stdin.isatty() and typer.confirm("Go ahead?", err=True)):
-        raise CredenceError("nothing was sent; pass --yes to accept the estimate")
 
 
 @app.command()

@@ -44,7 +44,8 @@ def evaluate(
 ) -> str:
     """Score the base model, SFT and each DPO epoch, and write the report."""
     from credence.cli.tables import print_tables
-    from credence.evals.evaluate import REPORT, evaluate_adapter, evaluate_run, read_cases
+    from credence.data.corpus import read_cases
+    from credence.evals.evaluate import REPORT, evaluate_adapter, evaluate_run
     from credence.evals.results import result_tables
     from credence.llm.local import ADAPTER_WEIGHTS
     from credence.training.run import Run
@@ -70,10 +71,18 @@ def pipeline(
     data: DataFolder = None,
     overrides: Overrides = None,
     overwrite: Overwrite = False,
+    ghost: Annotated[str, Option(help="The recipe of the classifier to train too, or off.")] = "quick",
 ) -> None:
-    """Data, SFT, DPO, evaluation, report, and one example summary."""
+    """Data, SFT, DPO, evaluation, report, the classifier, and one example summary."""
+    from credence.cli.ghost import train as train_classifier
+    from credence.training.ghost.recipe import load_ghost_recipe
+
+    if ghost != "off":
+        load_ghost_recipe(ghost)  # A wrong name is refused now, not after the summariser has trained.
     folder = train(recipe, out, data, overrides, overwrite)
     best = evaluate(folder)
+    if ghost != "off":
+        train_classifier(ghost, folder / "ghost", overwrite=overwrite)
 
     from credence.compress.conversation import read_conversation
     from credence.compress.format import transcript

@@ -8,7 +8,7 @@ from typing import Annotated, Literal
 from pydantic import BaseModel, Field
 
 from credence.claims.sentences import Span, sentences
-from credence.claims.values import Token, identifiers, mentions, numbers, respellings, tokens
+from credence.claims.values import Token, identifiers, mentions, numbers, respellings, states, tokens
 from credence.compress.conversation import AnyCase
 from credence.compress.doubt import DoubtReader
 from credence.compress.format import DOUBT_LABEL
@@ -36,6 +36,12 @@ class Claim(BaseModel):
     @property
     def in_doubt(self) -> bool:
         return self.status == "uncertain"
+
+    def is_named_by(self, value: str) -> bool:
+        """Whether a value that was found is this claim's: all of a spelling, or a part with all its numbers."""
+        return states(self.values, value) or any(
+            numbers(value) == numbers(spelling) and states([value], spelling) for spelling in self.values
+        )
 
 
 class Verdict(BaseModel):

@@ -2,7 +2,7 @@
 
 import re
 from pathlib import Path
-from typing import Annotated, Any, Literal, get_args
+from typing import Annotated, Any, Literal, TypeVar, get_args
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, field_validator
 
@@ -21,14 +21,14 @@ def _lowered(word: Any) -> Any:
     return word.strip().lower() if isinstance(word, str) else word
 
 
-def _plain(text: str) -> str:
+def plain(text: str) -> str:
     """Without what terminals and web pages leave in copied text."""
     text.encode()  # JSON can hold half of an emoji, which no tokenizer accepts.
     return _TERMINAL_CODES.sub("", text).replace("\r\n", "\n").replace("\xa0", " ")
 
 
 AnyCase = BeforeValidator(_lowered)
-PlainText = Annotated[str, AfterValidator(_plain)]
+PlainText = Annotated[str, AfterValidator(plain)]
 
 
 class Message(BaseModel):
@@ -50,9 +50,21 @@ class Message(BaseModel):
         return "\n".join(block["text"] for block in content)
 
 
-class Conversation(BaseModel):
+class Dialogue(BaseModel):
     id: str | int
     messages: list[Message]
+
+    @property
+    def turns(self) -> list[dict[str, str]]:
+        return [message.model_dump() for message in self.messages]
+
+    @property
+    def text(self) -> str:
+        return "\n".join(message.content for message in self.messages)
+
+
+class Conversation(Dialogue):
+    """A dialogue in which something was said."""
 
     @field_validator("messages")
     @classmethod
@@ -61,29 +73,36 @@ class Conversation(BaseModel):
             raise ValueError("there is nothing to summarise")
         return messages
 
-    @property
-    def text(self) -> str:
-        return "\n".join(message.content for message in self.messages)
+
+AnyDialogue = TypeVar("AnyDialogue", bound=Dialogue)
 
 
 def messages_from_text(text: str) -> list[Message]:
     """Lines that start with "User:" or "Assistant:" open a turn; any text before the first is the user's."""
-    opening, *parts = _SPEAKER.split(_plain(text))
+    opening, *parts = _SPEAKER.split(plain(text))
     turns = [("user", opening), *zip(parts[::2], parts[1::2], strict=True)]
     return [Message.model_validate({"role": role, "content": said.strip()}) for role, said in turns if said.strip()]
 
 
+def looks_like_json(path: Path, text: str) -> bool:
+    return path.suffix.lower() in (".json", ".jsonl") or bool(_LOOKS_LIKE_JSON.match(text))
+
+
 def read_conversation(path: Path) -> Conversation:
+    return read_dialogue(path, Conversation)
+
+
+def read_dialogue(path: Path, kind: type[AnyDialogue]) -> AnyDialogue:
     """One conversation: a JSON list or JSON Lines of messages, an object with `messages`, or plain text."""
     text, name = read_text(path), display_name(path)
-    if path.suffix.lower() in (".json", ".jsonl") or _LOOKS_LIKE_JSON.match(text):
+    if looks_like_json(path, text):
         records = list(json_records(text, name))
         if records and isinstance(records[0][1], dict) and "messages" in records[0][1]:
             if len(records) > 1:
-                raise CredenceError(f"{records[1][0]}: a second conversation; pass --jsonl to summarise each")
+                raise CredenceError(f"{records[1][0]}: a second conversation; pass --jsonl to read each")
             place, record = records[0]
-            return validate(Conversation, {**record, "id": name}, place)
+            return validate(kind, {**record, "id": name}, place)
         messages = [validate(Message, record, place) for place, record in records]
     else:
         messages = messages_from_text(text)
-    return validate(Conversation, {"id": name, "messages": messages}, name)
+    return validate(kind, {"id": name, "messages": messages}, name)

@@ -15,8 +15,8 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
+from credence.claims.cues import lead_ins
 from credence.compress.conversation import ROLES, Message
-from credence.compress.cues import lead_ins
 
 DOUBT_LABEL = " (unconfirmed)"
 _FALSE_HEADING = re.compile(rf"^(?=(?:{'|'.join(ROLES)}|values|summary):)", re.I | re.M)

@@ -2,21 +2,21 @@
 
 import logging
 from collections import Counter
-from collections.abc import Iterable, Sequence
-from functools import cached_property
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Self, TypeVar
 
 from pydantic import BaseModel, model_validator
 
+from credence.claims.cues import cues
 from credence.claims.sentences import clauses, sentences
 from credence.claims.values import mentions, states, tokens
 from credence.compress.check import Check, Claim, check_summary
 from credence.compress.conversation import Conversation, PlainText
-from credence.compress.cues import cues
 from credence.compress.format import Line, Summary, claim_lines, listed_cues, readable
 from credence.errors import CredenceError
-from credence.files import display_name, json_records, read_text, shipped, validate
+from credence.files import display_name, json_records, jsonl_files, read_records, read_text, shipped, validate
 
 log = logging.getLogger(__name__)
 AnyConversation = TypeVar("AnyConversation", bound=Conversation)
@@ -29,6 +29,19 @@ class Case(Conversation):
 
     def check(self, summary: str) -> Check:
         return check_summary(self.text, self.claims, summary)
+
+    def statuses_given(self, found: Mapping[str, str]) -> list[str | None]:
+        """For each claim, the status of the found value that is closest to it; None if no value names it."""
+        statuses = []
+        for claim in self.claims:
+            naming = [value for value in found if claim.is_named_by(value)]
+            closest = min(naming, key=partial(_length_apart, claim.values[0]), default=None)
+            statuses.append(None if closest is None else found[closest])
+        return statuses
+
+
+def _length_apart(first: str, second: str) -> int:
+    return abs(len(first) - len(second))
 
 
 class Superseded(BaseModel):
@@ -117,8 +130,15 @@ def require_distinct_ids(conversations: list[AnyConversation]) -> list[AnyConver
     return conversations
 
 
+def read_cases(paths: Sequence[Path]) -> list[Case]:
+    cases = require_distinct_ids([case for file in jsonl_files(paths) for case in read_records(file, Case)])
+    if paths and not cases:
+        raise CredenceError(f"{paths[0]} holds no conversations")
+    return cases
+
+
 def corpus_files() -> list[Path]:
-    return sorted(shipped("data/corpus").glob("*.jsonl"))
+    return jsonl_files([shipped("data/corpus")])
 
 
 def read_sources(paths: Iterable[Path]) -> tuple[list[Source], list[Conversation]]:

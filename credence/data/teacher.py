@@ -12,11 +12,10 @@ from pydantic import ValidationError
 
 from credence.compress.conversation import Conversation
 from credence.data.corpus import Source
-from credence.llm.remote import RemoteModel, Reply
+from credence.llm.teacher import Prices, Reply, Teacher
 
 log = logging.getLogger(__name__)
 
-_CHARACTERS_PER_TOKEN = 4
 _ANNOTATION_TOKENS = 350
 _CONVERSATION_TOKENS = 500
 
@@ -103,20 +102,11 @@ def annotation_tasks(conversations: Sequence[Conversation]) -> list[Task]:
     return [Task(f"{opening}\n\n{json.dumps(fields['messages'], ensure_ascii=False)}", fields) for fields in given]
 
 
-def cost_estimate(teacher: RemoteModel, tasks: Sequence[Task], prices: tuple[float, float]) -> str | None:
-    """For what is still to be asked, at list prices in dollars per million tokens. None if that is nothing."""
-    unanswered = set(teacher.unanswered([task.prompt for task in tasks]))
-    pending = [task for task in tasks if task.prompt in unanswered]
-    if not pending:
-        return None
-    sent = sum(len(task.prompt) + len(json.dumps(_SCHEMA)) for task in pending) // _CHARACTERS_PER_TOKEN
-    written = sum(_ANNOTATION_TOKENS + _CONVERSATION_TOKENS * ("messages" not in task.given) for task in pending)
-    dollars = teacher.price_factor * (sent * prices[0] + written * prices[1]) / 1e6
-    discount = ", halved for a batch" if teacher.price_factor < 1 else ""
-    return (
-        f"Estimated cost: ${dollars:.2f} for {len(pending)} requests, about {sent:,} tokens in and {written:,} out, "
-        f"at ${prices[0]:g} and ${prices[1]:g} per million (--price){discount}."
-    )
+def cost_estimate(teacher: Teacher, tasks: Sequence[Task], prices: Prices) -> str | None:
+    lengths = {
+        task.prompt: _ANNOTATION_TOKENS + _CONVERSATION_TOKENS * ("messages" not in task.given) for task in tasks
+    }
+    return teacher.estimate(lengths, _SCHEMA, prices)
 
 
 def _verified(task: Task, reply: Reply) -> Source | str:
@@ -132,7 +122,7 @@ def _verified(task: Task, reply: Reply) -> Source | str:
     return source if source.is_faithful else "fails the check"
 
 
-def taught_sources(teacher: RemoteModel, tasks: Sequence[Task]) -> list[Source]:
+def taught_sources(teacher: Teacher, tasks: Sequence[Task]) -> list[Source]:
     results = list(map(_verified, tasks, teacher.ask([task.prompt for task in tasks], _SCHEMA)))
     sources = [result for result in results if isinstance(result, Source)]
     reasons = Counter(result for result in results if isinstance(result, str))

@@ -9,7 +9,7 @@ from pydantic import BaseModel
 
 from credence.compress.format import prompt
 from credence.compress.summariser import Summariser
-from credence.data.corpus import Case, require_distinct_ids
+from credence.data.corpus import Case
 from credence.data.dataset import read_dataset
 from credence.errors import CredenceError
 from credence.evals.measures import Sample, differences, figures, shortfall
@@ -31,15 +31,6 @@ class _Generated(BaseModel):
     stopped: bool
     tokens_in: int
     tokens_out: int
-
-
-def read_cases(paths: Sequence[Path]) -> list[Case]:
-    """From files, or folders of `.jsonl` files."""
-    files = [file for path in paths for file in (sorted(path.glob("*.jsonl")) if path.is_dir() else [path])]
-    cases = require_distinct_ids([case for file in files for case in read_records(file, Case)])
-    if paths and not cases:
-        raise CredenceError(f"{paths[0]} holds no conversations")
-    return cases
 
 
 def evaluate_run(run: Run, out: Path, validation: Sequence[Case] = (), test: Sequence[Case] = ()) -> Results:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -61,20 +62,23 @@ Figures = dict[str, Estimate | None]
 """By measure; None where there was nothing to measure."""
 
 
-def _resampled(fractions: Sequence[tuple[int, int]]) -> NDArray[np.float64]:
-    """The ratio itself, then the ratio in each resample.
+@lru_cache(maxsize=1)
+def resamples(size: int) -> NDArray[np.float64]:
+    """How often each item counts: in the sample itself, then in each resample.
 
-    Whole conversations are resampled, since one conversation's claims are not independent. The fixed seed gives
-    every system the same resamples, which is what pairs their differences.
+    The fixed seed gives every system the same resamples, which is what pairs their differences.
     """
-    size = len(fractions)
-    weights = np.vstack([np.ones(size), np.random.default_rng(0).multinomial(size, [1 / size] * size, _RESAMPLES)])
-    above, below = (weights @ np.array(fractions, dtype=float)).T
+    return np.vstack([np.ones(size), np.random.default_rng(0).multinomial(size, [1 / size] * size, _RESAMPLES)])
+
+
+def _resampled(fractions: Sequence[tuple[int, int]]) -> NDArray[np.float64]:
+    """Whole conversations are resampled, since one conversation's claims are not independent."""
+    above, below = (resamples(len(fractions)) @ np.array(fractions, dtype=float)).T
     ratios: NDArray[np.float64] = above / np.where(below > 0, below, np.nan)
     return ratios
 
 
-def _estimate(ratios: NDArray[np.float64]) -> Estimate | None:
+def with_interval(ratios: NDArray[np.float64]) -> Estimate | None:
     if np.isnan(ratios[0]):
         return None
     low, high = np.nanpercentile(ratios[1:], [2.5, 97.5])
@@ -82,7 +86,7 @@ def _estimate(ratios: NDArray[np.float64]) -> Estimate | None:
 
 
 def estimate(fractions: Sequence[tuple[int, int]]) -> Estimate | None:
-    return _estimate(_resampled(fractions))
+    return with_interval(_resampled(fractions))
 
 
 def figures(samples: Sequence[Sample]) -> Figures:
@@ -92,7 +96,9 @@ def figures(samples: Sequence[Sample]) -> Figures:
 def differences(samples: Sequence[Sample], baseline: Sequence[Sample]) -> Figures:
     """Samples minus baseline, over the same conversations in the same order."""
     return {
-        name: _estimate(_resampled([*map(measure.fraction, samples)]) - _resampled([*map(measure.fraction, baseline)]))
+        name: with_interval(
+            _resampled([*map(measure.fraction, samples)]) - _resampled([*map(measure.fraction, baseline)])
+        )
         for name, measure in MEASURES.items()
     }
 

@@ -84,6 +84,18 @@ class LocalModel:
         opening, closing = (self.tokenizer.encode(part, add_special_tokens=False) for part in (before, after))
         return [*opening, *body, *closing]
 
+    @torch.inference_mode()
+    def choose(self, request: str, opening: str, options: Sequence[str]) -> str:
+        """The option likeliest to follow the opening of an answer. Options must differ in their first letter."""
+        asked = self.encode_chat(request) if self.tokenizer.chat_template else encode(self.tokenizer, f"{request}\n")
+        answers = [self.tokenizer.encode(opening + option, add_special_tokens=False) for option in options]
+        shared = next(place for place, ids in enumerate(zip(*answers, strict=False)) if len(set(ids)) > 1)
+        if len(asked) + shared > self.context:
+            raise CredenceError(f"a text is too long for this model, which holds {self.context} tokens")
+        ids = torch.tensor([asked + answers[0][:shared]], device=self._model.device)
+        logits = self._model(ids, logits_to_keep=1).logits[0, -1]
+        return options[int(logits[[answer[shared] for answer in answers]].argmax())]
+
     def generate(self, prompts: Sequence[list[int]], caps: Sequence[int]) -> list[Generation]:
         """One generation for each prompt, of at most its cap in tokens."""
         results: dict[int, Generation] = {}

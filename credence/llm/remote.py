@@ -1,22 +1,18 @@
-"""Paid models. Every reply is saved as it arrives, so that no request is paid for twice."""
+"""Paid teachers: Anthropic's batch API, and any OpenAI-compatible endpoint."""
 
-import hashlib
-import json
 import logging
 import os
 import time
-from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, ClassVar
+from typing import Any
 
-from pydantic import BaseModel
 from rich.console import Console
 from rich.progress import track
 
 from credence.errors import CredenceError
-from credence.files import read_json, write_json, write_text
+from credence.files import write_json, write_text
+from credence.llm.teacher import Reply, Teacher
 
 log = logging.getLogger(__name__)
 
@@ -25,42 +21,7 @@ _MAX_POLL_SECONDS = 60
 _PARALLEL_REQUESTS = 4
 
 
-class Reply(BaseModel):
-    text: str
-    stop: str | None = None
-    """Why the model did not finish normally: a refusal, the token limit."""
-
-
-@dataclass
-class RemoteModel:
-    model: str
-    base_url: str | None
-    journal: Path
-    price_factor: ClassVar[float] = 1.0
-
-    def unanswered(self, prompts: Sequence[str]) -> list[str]:
-        return [prompt for prompt in dict.fromkeys(prompts) if not self._file(self._key(prompt)).exists()]
-
-    def ask(self, prompts: Sequence[str], schema: dict[str, Any]) -> list[Reply]:
-        if pending := self.unanswered(prompts):
-            self._fetch({self._key(prompt): prompt for prompt in pending}, schema)
-        if missing := self.unanswered(prompts):
-            raise CredenceError(
-                f"{len(missing)} requests failed or expired; run the command again to repeat only those"
-            )
-        return [read_json(self._file(self._key(prompt)), Reply) for prompt in prompts]
-
-    def _key(self, prompt: str) -> str:
-        return hashlib.sha256(json.dumps([self.model, prompt]).encode()).hexdigest()[:32]
-
-    def _file(self, key: str) -> Path:
-        return self.journal / f"{key}.json"
-
-    def _fetch(self, prompts: dict[str, str], schema: dict[str, Any]) -> None:
-        raise NotImplementedError
-
-
-class AnthropicBatches(RemoteModel):
+class AnthropicBatches(Teacher):
     price_factor = 0.5
 
     def _fetch(self, prompts: dict[str, str], schema: dict[str, Any]) -> None:
@@ -107,10 +68,11 @@ class AnthropicBatches(RemoteModel):
     def _save(self, key: str, message: Any) -> None:
         text = "".join(block.text for block in message.content if block.type == "text")
         stop = None if message.stop_reason == "end_turn" else str(message.stop_reason)
-        write_json(self._file(key), Reply(text=text, stop=stop))
+        tokens = (message.usage.input_tokens, message.usage.output_tokens)
+        write_json(self._file(key), Reply(text=text, stop=stop, tokens=tokens))
 
 
-class OpenAICompatible(RemoteModel):
+class OpenAICompatible(Teacher):
     def _fetch(self, prompts: dict[str, str], schema: dict[str, Any]) -> None:
         import openai
 
@@ -118,7 +80,7 @@ class OpenAICompatible(RemoteModel):
         client = openai.OpenAI(base_url=self.base_url, api_key=os.environ.get("OPENAI_API_KEY") or "none")
 
         def fetch(key: str) -> None:
-            choice = client.chat.completions.create(
+            response = client.chat.completions.create(
                 model=self.model,
                 messages=[{"role": "user", "content": prompts[key]}],
                 max_completion_tokens=_MAX_TOKENS,
@@ -126,15 +88,15 @@ class OpenAICompatible(RemoteModel):
                     "type": "json_schema",
                     "json_schema": {"name": "reply", "schema": schema, "strict": True},
                 },
-            ).choices[0]
-            stop = (
-                "refusal"
-                if choice.message.refusal
-                else None
-                if choice.finish_reason == "stop"
-                else choice.finish_reason
             )
-            write_json(self._file(key), Reply(text=choice.message.content or "", stop=stop))
+            choice, usage = response.choices[0], response.usage
+            stop = "refusal" if choice.message.refusal else choice.finish_reason
+            reply = Reply(
+                text=choice.message.content or "",
+                stop=None if stop == "stop" else stop,
+                tokens=(usage.prompt_tokens, usage.completion_tokens) if usage else None,
+            )
+            write_json(self._file(key), reply)
 
         pool = ThreadPoolExecutor(_PARALLEL_REQUESTS)
         try:
@@ -145,7 +107,7 @@ class OpenAICompatible(RemoteModel):
             pool.shutdown(cancel_futures=True)
 
 
-def remote_model(name: str, base_url: str | None, journal: Path) -> RemoteModel:
+def remote_model(name: str, base_url: str | None, journal: Path) -> Teacher:
     """`name` is `anthropic:MODEL` or `openai:MODEL`."""
     provider, _, model = name.partition(":")
     providers = {"anthropic": AnthropicBatches, "openai": OpenAICompatible}

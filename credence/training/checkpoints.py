@@ -40,7 +40,7 @@ def save_adapter(trainer: Trainer, folder: Path) -> None:
 class StageProgress(TrainerCallback):
     """Shows the time left, marks whole checkpoints, and calls `after_epoch` with each finished epoch's number."""
 
-    def __init__(self, title: str, after_epoch: Callable[[int], None]) -> None:
+    def __init__(self, title: str, after_epoch: Callable[[int], None] = lambda _: None) -> None:
         self._title = title
         self._after_epoch = after_epoch
 

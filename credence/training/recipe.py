@@ -8,7 +8,7 @@ import yaml
 from pydantic import BaseModel, ConfigDict, NonNegativeFloat, PositiveFloat, PositiveInt
 
 from credence.errors import CredenceError
-from credence.files import read_text, shipped, validate
+from credence.files import Model, read_text, shipped, validate
 
 
 class Stage(BaseModel):
@@ -61,15 +61,19 @@ def _parse(text: str, place: str) -> Any:
         raise CredenceError(f"{place}: not valid YAML ({error})") from error
 
 
-def shipped_recipes() -> dict[str, Path]:
-    return {path.stem: path for path in sorted(shipped("training").glob("*.yaml"))}
+def shipped_recipes(folder: str = "training") -> dict[str, Path]:
+    return {path.stem: path for path in sorted(shipped(folder).glob("*.yaml"))}
 
 
 def load_recipe(name: str, overrides: Sequence[str] = ()) -> Recipe:
-    """`name` is a shipped recipe or a file. Each override is `field=value` or `stage.field=value`."""
-    path = shipped_recipes().get(name, Path(name))
+    return read_recipe(Recipe, shipped_recipes(), name, overrides)
+
+
+def read_recipe(kind: type[Model], known: dict[str, Path], name: str, overrides: Sequence[str]) -> Model:
+    """`name` is a known recipe or a file. Each override is `field=value` or `stage.field=value`."""
+    path = known.get(name, Path(name))
     if not path.is_file():
-        raise CredenceError(f"no recipe “{name}”: give a YAML file or one of {', '.join(shipped_recipes())}")
+        raise CredenceError(f"no recipe “{name}”: give a YAML file or one of {', '.join(known)}")
     fields = _parse(read_text(path), str(path))
     if not isinstance(fields, dict):
         raise CredenceError(f"{path}: a recipe is a mapping of fields to values")
@@ -78,6 +82,6 @@ def load_recipe(name: str, overrides: Sequence[str] = ()) -> Recipe:
         stage, _, field = key.strip().rpartition(".")
         target = fields.setdefault(stage, {}) if stage else fields
         if not equals or not isinstance(target, dict):
-            raise CredenceError(f"--set {override}: write field=value, sft.field=value or dpo.field=value")
+            raise CredenceError(f"--set {override}: write field=value or stage.field=value")
         target[field] = _parse(value, f"--set {override}")
-    return validate(Recipe, fields, f"{path} with --set" if overrides else str(path))
+    return validate(kind, fields, f"{path} with --set" if overrides else str(path))

@@ -3,7 +3,7 @@
 import platform
 import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 from importlib.metadata import version
 from pathlib import Path
@@ -69,19 +69,26 @@ class Run:
         write_json(self.folder / _RECORD, self.record)
 
 
-@contextmanager
-def claim_run(folder: Path, recipe: Recipe, hardware: str, *, overwrite: bool, keep: Path | None) -> Iterator[Run]:
-    """This recipe's run in the folder, new or as it was left, locked against other processes."""
-    exists = (folder / _RECORD).exists()
-    if not exists and any(path.name not in (_LOCK, _RECORD + ".tmp") for path in folder.glob("*")):
+def versions() -> dict[str, str]:
+    return {"python": platform.python_version()} | {name: version(name) for name in _PACKAGES}
+
+
+def lock_folder(folder: Path, record: str) -> AbstractContextManager[object]:
+    """Against other processes. The folder must be empty, or hold a run with this record."""
+    if not (folder / record).exists() and any(path.name not in (_LOCK, record + ".tmp") for path in folder.glob("*")):
         raise CredenceError(f"{folder} is not empty and is not a run folder; choose another with --out")
     folder.mkdir(parents=True, exist_ok=True)
     try:
-        lock = FileLock(folder / _LOCK).acquire(blocking=False)
+        return FileLock(folder / _LOCK).acquire(blocking=False)
     except Timeout as error:
         raise CredenceError(f"another process is training in {folder}") from error
-    with lock:
-        if exists and not overwrite:
+
+
+@contextmanager
+def claim_run(folder: Path, recipe: Recipe, hardware: str, *, overwrite: bool, keep: Path | None) -> Iterator[Run]:
+    """This recipe's run in the folder, new or as it was left, locked against other processes."""
+    with lock_folder(folder, _RECORD):
+        if (folder / _RECORD).exists() and not overwrite:
             run = Run.open(folder)
             if run.record.status == "failed":
                 raise CredenceError(f"the run in {folder} failed ({run.record.failure}); --overwrite starts again")
@@ -89,8 +96,7 @@ def claim_run(folder: Path, recipe: Recipe, hardware: str, *, overwrite: bool, k
                 raise CredenceError(f"{folder} holds a run of another recipe; choose another --out, or --overwrite it")
         else:
             _clear(folder, keep)
-            versions = {"python": platform.python_version()} | {name: version(name) for name in _PACKAGES}
-            run = Run(folder, RunRecord(recipe=recipe, versions=versions, hardware=hardware))
+            run = Run(folder, RunRecord(recipe=recipe, versions=versions(), hardware=hardware))
             run.save()
         yield run
 

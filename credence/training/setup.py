@@ -15,7 +15,7 @@ from credence.llm.local import load_base
 from credence.training.lora import fuse_lora
 from credence.training.recipe import Recipe
 
-_DEFAULTS = {
+_DEFAULTS: dict[str, Any] = {
     "logging_steps": 1,
     "logging_nan_inf_filter": False,
     "save_steps": 25,
@@ -23,7 +23,7 @@ _DEFAULTS = {
     "activation_checkpointing": False,
 }
 # Resuming needs the checkpoint before the one being written; the collators need our columns.
-_FIXED = {
+_FIXED: dict[str, Any] = {
     "save_strategy": "steps",
     "eval_strategy": "no",
     "save_total_limit": 2,
@@ -31,6 +31,10 @@ _FIXED = {
     "disable_tqdm": True,
 }
 _FIXED_FOR_DPO = {"precompute_ref_log_probs": True, "max_length": None, "use_weighting": False}
+
+
+def encoder_config(folder: Path, hardware: Hardware, **fields: Any) -> TrainingArguments:
+    return TrainingArguments(str(folder), **(_DEFAULTS | fields | _FIXED | hardware.trainer_flags))
 
 
 def trainer_config(recipe: Recipe, stage: str, folder: Path, hardware: Hardware) -> Any:

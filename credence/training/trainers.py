@@ -47,7 +47,7 @@ class QualifierTerm:
         return -self._scale * (scores.log_probs[: len(status_weights)] * status_weights).sum() / len(status_weights)
 
 
-def _finite(loss: torch.Tensor, trainer: Trainer) -> torch.Tensor:
+def finite(loss: torch.Tensor, trainer: Trainer) -> torch.Tensor:
     if not torch.isfinite(loss):
         raise NonFiniteError("loss", trainer)
     return loss
@@ -82,7 +82,7 @@ class SummaryTrainer(Trainer):
     ) -> Any:
         scores = score_summaries(model, inputs["input_ids"], inputs["attention_mask"], inputs["labels"], paired=False)
         token_loss = -scores.log_probs.sum(1).mean() / self._mean_tokens
-        return _finite(token_loss + self._qualifier(scores, inputs["status_weights"]), self)
+        return finite(token_loss + self._qualifier(scores, inputs["status_weights"]), self)
 
 
 class _PairCollator(DataCollatorForPreference):
@@ -120,4 +120,4 @@ class PreferenceTrainer(DPOTrainer):
         labels = inputs["input_ids"].masked_fill(inputs["completion_mask"] == 0, -100)
         scores = _score_pairs(model, labels=labels, **inputs)
         preference_loss = super().compute_loss(lambda **_: scores, inputs)  # type: ignore[no-untyped-call]
-        return _finite(preference_loss + self._qualifier(scores, inputs["status_weights"]), self)
+        return finite(preference_loss + self._qualifier(scores, inputs["status_weights"]), self)

@@ -1,4 +1,4 @@
-"""Cues: the figures, dates and identifiers of a text, as the prompt lists them. Part of the trained format."""
+"""Cues: the figures, dates and identifiers of a text. The summariser's prompt lists them, so it is trained on these."""
 
 import re
 from bisect import bisect_right

@@ -1,0 +1,98 @@
+"""A model is a folder: int8 ONNX weights, a tokenizer, and the settings chosen on validation."""
+
+import hashlib
+import os
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Annotated, Literal
+
+import onnxruntime
+from pydantic import BaseModel, Field, FiniteFloat
+
+from credence.errors import CredenceError
+from credence.files import read_json, shipped
+from credence.ghost.encoder import Encoder, Floats, Integers, load_tokenizer
+
+Kind = Literal["classifier", "values"]
+
+SETTING = "CREDENCE_GHOST"
+SETTINGS, WEIGHTS, TOKENIZER = "settings.json", "model.onnx", "tokenizer.json"
+_MOST_THREADS = 8
+_SHIPPED = {"classifier": "models/ghost", "values": "models/values"}
+
+
+class Settings(BaseModel):
+    format: Literal[1] = 1
+    kind: Kind
+    threshold: Annotated[float, Field(ge=0, le=1)] = 0.5
+    """The least score of a tracked remark, or of a word that is part of a value."""
+    calibration: tuple[FiniteFloat, FiniteFloat] = (1, 0)
+    """Slope and intercept, on the log-odds of a remark being tracked."""
+    sha256: dict[str, str] = {}
+
+
+@dataclass(frozen=True)
+class Model:
+    encoder: Encoder
+    settings: Settings
+
+
+def onnx_encoder(weights: bytes, tokenizer: bytes) -> Encoder:
+    """Windows run side by side, never in one batch: int8 scales are set per call, so a batch would sway its members."""
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1
+    session = onnxruntime.InferenceSession(weights, options, providers=["CPUExecutionProvider"])
+
+    def run_one(ids: Integers) -> Floats:
+        logits: Floats = session.run(None, {"input_ids": ids[None]})[0][0]
+        return logits
+
+    def run(windows: list[Integers]) -> list[Floats]:
+        if len(windows) < 2:
+            return list(map(run_one, windows))
+        with ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_THREADS)) as pool:
+            return list(pool.map(run_one, windows))
+
+    return Encoder(load_tokenizer(tokenizer.decode()), session.get_outputs()[0].shape[-1], run)
+
+
+def _settings(folder: Path) -> Settings:
+    if not (folder / SETTINGS).is_file():
+        raise CredenceError(f"{folder} is not a model folder: it has no {SETTINGS}")
+    return read_json(folder / SETTINGS, Settings)
+
+
+def _intact(path: Path, settings: Settings) -> bytes:
+    """Damaged weights can load without complaint and answer wrongly, so each file is checked against its hash."""
+    content = path.read_bytes() if path.is_file() else None
+    if content is None or hashlib.sha256(content).hexdigest() != settings.sha256.get(path.name):
+        raise CredenceError(
+            f"{path} is {'missing' if content is None else 'damaged'}; restore it, or set {SETTING}=off to do without"
+        )
+    return content
+
+
+@cache
+def load_model(folder: Path) -> Model:
+    settings = _settings(folder)
+    return Model(onnx_encoder(_intact(folder / WEIGHTS, settings), _intact(folder / TOKENIZER, settings)), settings)
+
+
+@cache
+def _folder(kind: Kind, setting: str) -> Path | None:
+    if setting.lower() in ("off", "0", "false", "no"):
+        return None
+    names = [] if setting.lower() in ("on", "1", "true", "yes") else filter(None, setting.split(os.pathsep))
+    try:
+        own = {_settings(folder).kind: folder for folder in (Path(name).expanduser().resolve() for name in names)}
+    except CredenceError as error:
+        raise CredenceError(f"{SETTING}: {error}") from error
+    return own.get(kind) or shipped(_SHIPPED[kind])
+
+
+def configured_model(kind: Kind) -> Model | None:
+    """The shipped model, the user's own, or None if the stage is off."""
+    folder = _folder(kind, os.environ.get(SETTING, "").strip())
+    return load_model(folder) if folder else None

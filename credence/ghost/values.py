@@ -1,0 +1,93 @@
+"""Which values does a conversation state, and is each still in doubt at its end?"""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from statistics import fmean
+from typing import Literal
+
+import numpy as np
+
+from credence.claims.probe import probe
+from credence.claims.sentences import Span
+from credence.claims.values import tokens
+from credence.ghost.encoder import Floats, Passage, softmax
+from credence.ghost.model import Model, configured_model
+from credence.ghost.pieces import require_within_limit
+
+Messages = Sequence[Mapping[str, str]]
+TAGS = ("none", "uncertain", "certain")
+
+_WORD = re.compile(r"[$£€¥]?\w+(?:(?:[.:/'’+-]|(?<=\d),(?=\d))\w+)*%?")
+_JOINTS = re.compile(r"[ °$£€¥#/–-]{1,3}")
+# Mentions further than this before the last were read in another window, which did not see how things ended.
+_SAME_WINDOW_CHARACTERS = 1500
+
+
+@dataclass(frozen=True)
+class Value:
+    value: str
+    status: Literal["uncertain", "certain"]
+
+
+def as_passage(messages: Messages) -> Passage:
+    """The conversation as the tagger reads it. Its units are the words that were said."""
+    require_within_limit(sum(len(message["content"]) for message in messages))
+    turns, words, length = [], list[Span](), 0
+    for message in messages:
+        heading, said = f"{message['role'].title()}: ", message["content"]
+        start = length + len(heading)
+        words += (Span(start + word.start(), start + word.end()) for word in _WORD.finditer(said))
+        turns.append(f"{heading}{said}\n")
+        length += len(turns[-1])
+    return Passage("".join(turns), words)
+
+
+def _mentions(passage: Passage, chances: Floats, threshold: float) -> Iterator[tuple[Span, float]]:
+    """Each run of tagged words, and the probability that it is in doubt."""
+    runs: list[list[int]] = []
+    for index in np.flatnonzero(1 - chances[:, 0] >= threshold).tolist():
+        follows = runs and runs[-1][-1] == index - 1
+        if follows and _JOINTS.fullmatch(passage.text, passage.units[index - 1].end, passage.units[index].start):
+            runs[-1].append(index)
+        else:
+            runs.append([index])
+    for run in runs:
+        _, uncertain, certain = chances[run].sum(0).tolist()
+        yield Span(passage.units[run[0]].start, passage.units[run[-1]].end), uncertain / (uncertain + certain)
+
+
+def tagged_values(passage: Passage, logits: Floats, threshold: float) -> list[Value]:
+    """Spellings of one value are one value, shown as first typed."""
+    grouped = defaultdict(list)
+    for span, doubt in _mentions(passage, softmax(logits), threshold):
+        grouped[tuple(token.text for token in tokens(span.of(passage.text)))].append((span, doubt))
+    values = []
+    for found in grouped.values():
+        recent = [doubt for span, doubt in found if found[-1][0].start - span.start <= _SAME_WINDOW_CHARACTERS]
+        values.append(Value(found[0][0].of(passage.text), "uncertain" if fmean(recent) >= 0.5 else "certain"))
+    return values
+
+
+def _probed_values(messages: Messages) -> list[Value]:
+    require_within_limit(sum(len(message["content"]) for message in messages))
+    doubted: dict[str, bool] = {}
+    for value, in_doubt in (found for message in messages for found in probe(message["content"])):
+        # Repeating a value confirms nothing.
+        doubted[value] = in_doubt or doubted.get(value, False)
+    return [Value(value, "uncertain" if in_doubt else "certain") for value, in_doubt in doubted.items()]
+
+
+def values_in(conversations: Iterable[Messages], model: Model | None) -> list[list[Value]]:
+    """With no model, the probe works alone."""
+    if model is None:
+        return list(map(_probed_values, conversations))
+    passages = list(map(as_passage, conversations))
+    scored = zip(passages, model.encoder.scores(passages), strict=True)
+    return [tagged_values(passage, logits, model.settings.threshold) for passage, logits in scored]
+
+
+def find_values(messages: Messages) -> list[Value]:
+    """`messages` are `{"role", "content"}` mappings."""
+    return values_in([messages], configured_model("values"))[0]

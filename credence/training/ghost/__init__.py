@@ -1,0 +1,1 @@
+"""Training the two small encoders: the remark classifier and the value tagger."""
