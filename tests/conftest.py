@@ -93,7 +93,7 @@ def tiny_ghost_recipe(tmp_path_factory):
     torch.manual_seed(0)
     shape = {"hidden_size": 32, "intermediate_size": 64, "num_hidden_layers": 1, "num_attention_heads": 2}
     BertModel(BertConfig(vocab_size=1500, **shape)).save_pretrained(folder)
-    stage = {"model_name_or_path": str(folder), "learning_rate": 0.01, "num_train_epochs": 2, "batch_tokens": 512}
+    stage = {"model_name_or_path": str(folder), "learning_rate": 0.002, "num_train_epochs": 3, "batch_tokens": 512}
     recipe = {"student": stage, "teacher": {**stage, "num_train_epochs": 1}, "max_examples": 1500}
     (folder / "tiny.yaml").write_text(yaml.safe_dump({**recipe, "min_export_agreement": 0.8}))
     return folder / "tiny.yaml"

@@ -10,6 +10,7 @@ from typing import Any
 
 import numpy as np
 import torch
+import transformers
 from torch.nn.utils.rnn import pad_sequence
 from tqdm.auto import tqdm
 from transformers import AutoModelForTokenClassification, PrinterCallback, Trainer, set_seed
@@ -31,7 +32,8 @@ _READING_BATCH_TOKENS = 2048
 
 def load_encoder(name: str, **settings: Any) -> Any:
     # Its report of the new head and the unused pooler reads like a fault, and is none.
-    logging.getLogger("transformers.modeling_utils").setLevel(logging.ERROR)
+    transformers.logging.set_verbosity_error()
+    transformers.logging.disable_progress_bar()
     try:
         return AutoModelForTokenClassification.from_pretrained(
             name, attn_implementation="eager", dtype=torch.float32, **settings
