@@ -20,6 +20,7 @@ sft:
 dpo:
   max_examples: 400
   on_policy: true
+  doubt_weight: 4
   num_train_epochs: 2
   learning_rate: 2.0e-5
   warmup_steps: 0.1

@@ -27,6 +27,8 @@ def judge(
     from credence.files import STDIN, read_records, read_text
     from credence.ghost import classify, classify_all
 
+    if unknown := [word for word in text or [] if word.startswith("--") and " " not in word]:
+        raise CredenceError(f"no such option: {unknown[0]}")
     if text and jsonl:
         raise CredenceError("give either TEXT or --jsonl FILE, not both")
     if jsonl:

@@ -42,7 +42,8 @@ def load_tokenizer(serialised: str) -> Tokenizer:
 
 def windows(tokenizer: Tokenizer, passages: Sequence[Passage]) -> Iterator[Window]:
     """Nothing is cut off: a passage too long for the encoder is read in overlapping windows."""
-    for index, encoded in enumerate(tokenizer.encode_batch([passage.text for passage in passages])):
+    texts = [passage.text.encode(errors="replace").decode() for passage in passages]  # Half an emoji becomes "?".
+    for index, encoded in enumerate(tokenizer.encode_batch(texts)):
         opening, *ids, closing = encoded.ids
         if not ids or not passages[index].units:
             continue

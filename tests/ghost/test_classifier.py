@@ -34,6 +34,7 @@ def test_the_command_takes_an_argument_or_stdin():
     assert "values: 35 parcels" in printed
     assert ghost(stdin=f"\ufeff{GHOST}\r\n").stdout == printed
     assert json.loads(ghost("--json", f"- {GHOST}").stdout)["values"] == ["35 parcels"]
+    assert "no such option: --jsnl" in ghost("--jsnl", "file", status=1).stderr
 
 
 def test_jsonl_answers_in_order_and_as_for_one_text(tmp_path):
@@ -52,8 +53,17 @@ def test_a_bad_line_is_named(tmp_path):
 
 @pytest.mark.parametrize(
     "text",
-    ["", " \n", "🎉🎉", "[SEP]", "for (int i = 0; i < 50; i++) { total += i; }", "Bitte setze das Limit auf 50.", LOG],
-    ids=lambda text: text[:12],
+    [
+        "",
+        " \n",
+        "🎉🎉",
+        "[SEP]",
+        "hi \ud83d",
+        "for (int i = 0; i < 50; i++) { total += i; }",
+        "Bitte setze das Limit auf 50.",
+        LOG,
+    ],
+    ids=lambda text: ascii(text[:12]),
 )
 def test_nothing_to_track(text):
     assert not classify(text).tracked
@@ -93,3 +103,10 @@ def test_it_runs_without_torch_and_the_models_are_small():
     for folder, limit in (("ghost", 25e6), ("values", 50e6)):
         assert sum(path.stat().st_size for path in (ROOT / "models" / folder).iterdir()) <= limit
         assert b"site-packages" not in (ROOT / "models" / folder / "model.onnx").read_bytes()
+
+
+def test_onnxruntime_telemetry_never_starts(tmp_path):
+    """If it did, it would leave a device id in the home folder."""
+    code = "import credence.ghost as g; g.classify('hello')"
+    subprocess.run([sys.executable, "-c", code], env={"HOME": str(tmp_path)}, check=True)
+    assert not list(tmp_path.iterdir())

@@ -14,7 +14,7 @@ from pydantic import BaseModel
 from credence.errors import CredenceError
 from credence.files import read_json, write_json, write_text
 from credence.ghost.encoder import Encoder, softmax
-from credence.ghost.model import SETTINGS, TOKENIZER, WEIGHTS, onnx_encoder
+from credence.ghost.model import SETTINGS, TOKENIZER, WEIGHTS, Kind, onnx_encoder
 from credence.llm.hardware import detect_hardware
 from credence.training.ghost.classifying import classifying
 from credence.training.ghost.export import int8_onnx
@@ -97,12 +97,11 @@ def _trained(
     return weights, torch_encoder(weights, stage)
 
 
-def _agreement(first: Encoder, second: Encoder, task: Task) -> float:
+def _agreement(first: Encoder, second: Encoder, task: Task, kind: Kind) -> float:
     """The share of passages' units that both put in the same class, leaving out words that neither tags."""
     passages = task.validation_passages()
     ours, theirs = (np.concatenate(list(encoder.scores(passages))).argmax(-1) for encoder in (first, second))
-    is_tagger = any(len(passage.units) > 1 for passage in passages)
-    counted = (ours > 0) | (theirs > 0) if is_tagger else np.ones(len(ours), bool)
+    counted = (ours > 0) | (theirs > 0) if kind == "values" else np.ones(len(ours), bool)
     return float((ours == theirs)[counted].mean()) if counted.any() else 1.0
 
 
@@ -112,7 +111,7 @@ def _export(
     recipe = record.recipe
     files = {WEIGHTS: int8_onnx(trained), TOKENIZER: tokenizer_json(recipe.student.model_name_or_path).encode()}
     exported = onnx_encoder(files[WEIGHTS], files[TOKENIZER])
-    record.export_agreement = _agreement(student, exported, task)
+    record.export_agreement = _agreement(student, exported, task, recipe.kind)
     if record.export_agreement < recipe.min_export_agreement:
         raise CredenceError(
             f"the int8 export agrees with the torch model on only {record.export_agreement:.1%} of validation, "
