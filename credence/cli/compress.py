@@ -1,7 +1,6 @@
 """`credence compress`."""
 
 import json
-import logging
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -12,8 +11,6 @@ from credence.errors import CredenceError
 
 if TYPE_CHECKING:
     from credence.compress.conversation import AnyDialogue
-
-log = logging.getLogger(__name__)
 
 
 def given_conversations(file: Path | None, jsonl: Path | None, kind: "type[AnyDialogue]") -> "list[AnyDialogue]":
@@ -33,9 +30,7 @@ def compress(
         Path | None, Option(help='Read {"id", "messages"} lines (- for stdin); print {"id", "summary"} lines.')
     ] = None,
     adapter: Annotated[Path | None, Option(help="An adapter folder. Default: the shipped one.")] = None,
-    no_repair: Annotated[
-        bool, Option("--no-repair", help="The model's own output. There is no repair stage, so this is the default.")
-    ] = False,
+    no_repair: Annotated[bool, Option("--no-repair", help="The model's own output.")] = False,
 ) -> None:
     """Summarise a conversation, keeping its doubt."""
     from credence.compress.conversation import Conversation
@@ -46,7 +41,6 @@ def compress(
 
     from credence.compress.summariser import Summariser
 
-    for conversation, summary in zip(conversations, Summariser.load(adapter).generate(conversations), strict=True):
-        if not summary.stopped:
-            log.warning("%s: the summary reached the token cap, and may lack later claims.", conversation.id)
-        print(json.dumps({"id": conversation.id, "summary": summary.text}) if jsonl else summary.text)
+    summaries = Summariser.load(adapter).summarise(conversations, repair=not no_repair)
+    for conversation, summary in zip(conversations, summaries, strict=True):
+        print(json.dumps({"id": conversation.id, "summary": summary}) if jsonl else summary)

@@ -1,14 +1,18 @@
 """Summaries from a local model."""
 
+import logging
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from credence.compress.conversation import Conversation
 from credence.compress.format import instruction, listed_cues, prompt, readable
+from credence.compress.repair import repaired
 from credence.errors import CredenceError
 from credence.files import shipped
 from credence.llm.local import Generation, LocalModel, base_of, encode
+
+log = logging.getLogger(__name__)
 
 SHIPPED_ADAPTER = "models/summariser"
 # No tokenizer averages this many characters a token, so longer text is refused without tokenising it.
@@ -36,8 +40,14 @@ class Summariser:
     def generate(self, conversations: Sequence[Conversation]) -> list[Generation]:
         return [replace(written, text=readable(written.text)) for written in self._complete(conversations)]
 
-    def summarise(self, conversations: Sequence[Conversation]) -> list[str]:
-        return [generation.text for generation in self.generate(conversations)]
+    def summarise(self, conversations: Sequence[Conversation], *, repair: bool = True) -> list[str]:
+        summaries = []
+        for conversation, written in zip(conversations, self.generate(conversations), strict=True):
+            if not written.stopped:
+                log.warning("%s: the summary reached the token cap, and may lack later claims.", conversation.id)
+            text = written.text
+            summaries.append(repaired(text, conversation.text, is_whole=written.stopped) if repair else text)
+        return summaries
 
     def completions(self, conversations: Sequence[Conversation]) -> list[str]:
         """As the model wrote them, numbering included."""

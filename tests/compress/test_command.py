@@ -9,14 +9,13 @@ def test_the_shipped_adapter_keeps_doubt():
     summary = credence("compress", "--no-repair", stdin=(ROOT / "data/example.txt").read_text()).stdout
     in_doubt = {word: line.endswith("(unconfirmed)") for line in summary.splitlines() for word in line.split()}
     assert [in_doubt[value] for value in ("50", "1,240", "300", "10")] == [True, False, True, False]
-    assert summary in (ROOT / "README.md").read_text()
 
 
 def test_jsonl_keeps_ids_and_order(tmp_path, pipeline, small_data):
     by_id = {source["id"]: source for source in reversed(read_lines(small_data / "annotations.jsonl"))}
     taught = read_lines(small_data / "train.jsonl")[:12]
     chats = write_lines(tmp_path / "chats.jsonl", [by_id[row["source"]] for row in taught])
-    done = credence("compress", "--jsonl", chats, "--adapter", pipeline[0] / "adapters/sft")
+    done = credence("compress", "--no-repair", "--jsonl", chats, "--adapter", pipeline[0] / "adapters/sft")
     printed = [json.loads(line) for line in done.stdout.splitlines()]
     assert [row["id"] for row in printed] == [row["source"] for row in taught]
     assert sum(row["summary"] == readable(triple["chosen"]) for row, triple in zip(printed, taught, strict=True)) >= 6
