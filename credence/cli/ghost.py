@@ -99,7 +99,7 @@ def label(
 
 @app.command()
 def train(
-    recipe: Annotated[str, Argument(help="quick, classifier, values, or a YAML file.")] = "quick",
+    recipe: Annotated[str, Argument(help="classifier, distilled, values, or a YAML file.")] = "classifier",
     out: Annotated[Path | None, Option(help="The run folder. Default: runs/ghost-RECIPE.")] = None,
     own: Annotated[
         list[Path] | None, Option("--from", help="Your own labelled data, in place of the corpus. Repeatable.")

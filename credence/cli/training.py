@@ -71,7 +71,7 @@ def pipeline(
     data: DataFolder = None,
     overrides: Overrides = None,
     overwrite: Overwrite = False,
-    ghost: Annotated[str, Option(help="The recipe of the classifier to train too, or off.")] = "quick",
+    ghost: Annotated[str, Option(help="The recipe of the classifier to train too, or off.")] = "classifier",
 ) -> None:
     """Data, SFT, DPO, evaluation, report, the classifier, and one example summary."""
     from credence.cli.ghost import train as train_classifier

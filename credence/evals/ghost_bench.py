@@ -15,7 +15,6 @@ from credence.files import shipped
 from credence.ghost import classify, classify_all
 
 _ROUNDS = 7
-_SENTENCES = 1000
 # Its own peak: getrusage would report this larger process's, which a child inherits.
 _COLD = """\
 import atexit, pathlib, sys
@@ -53,8 +52,8 @@ def _timed(work: Callable[[], object], figure: Callable[[float], float] = float,
 
 
 def benchmark_ghost() -> GhostBenchmark:
-    rng, remarks = Random(7), [remark.text for remark in read_remarks([shipped("data/remarks")])]
-    texts, prose = rng.sample(remarks, _SENTENCES), "\n".join(remarks)[: 10**6]
+    texts = [remark.text for remark in read_remarks([shipped("evals/remarks/claims.jsonl")])]
+    rng, prose = Random(7), "\n".join(remark.text for remark in read_remarks([shipped("data/remarks")]))[: 10**6]
     log = "".join(
         f"2026-03-04 10:{n % 60:02}:07 INFO served /{rng.randbytes(9).hex()} in {n} ms\n" for n in range(17_000)
     )

@@ -39,11 +39,11 @@ class Model:
     settings: Settings
 
 
-def onnx_encoder(weights: bytes, tokenizer: bytes) -> Encoder:
+def onnx_encoder(folder: Path) -> Encoder:
     """Windows run side by side, never in one batch: int8 scales are set per call, so a batch would sway its members."""
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1
-    session = onnxruntime.InferenceSession(weights, options, providers=["CPUExecutionProvider"])
+    session = onnxruntime.InferenceSession(folder / WEIGHTS, options, providers=["CPUExecutionProvider"])
 
     def run_one(ids: Integers) -> Floats:
         logits: Floats = session.run(None, {"input_ids": ids[None]})[0][0]
@@ -55,7 +55,8 @@ def onnx_encoder(weights: bytes, tokenizer: bytes) -> Encoder:
         with ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_THREADS)) as pool:
             return list(pool.map(run_one, windows))
 
-    return Encoder(load_tokenizer(tokenizer.decode()), session.get_outputs()[0].shape[-1], run)
+    tokenizer = load_tokenizer((folder / TOKENIZER).read_text(encoding="utf-8"))
+    return Encoder(tokenizer, session.get_outputs()[0].shape[-1], run)
 
 
 def _settings(folder: Path) -> Settings:
@@ -64,20 +65,26 @@ def _settings(folder: Path) -> Settings:
     return read_json(folder / SETTINGS, Settings)
 
 
-def _intact(path: Path, settings: Settings) -> bytes:
-    """Damaged weights can load without complaint and answer wrongly, so each file is checked against its hash."""
-    content = path.read_bytes() if path.is_file() else None
-    if content is None or hashlib.sha256(content).hexdigest() != settings.sha256.get(path.name):
-        raise CredenceError(
-            f"{path} is {'missing' if content is None else 'damaged'}; restore it, or set {SETTING}=off to do without"
-        )
-    return content
+def file_hashes(folder: Path) -> dict[str, str]:
+    hashes = {}
+    for path in (folder / WEIGHTS, folder / TOKENIZER):
+        with path.open("rb") as stream:
+            hashes[path.name] = hashlib.file_digest(stream, "sha256").hexdigest()
+    return hashes
 
 
 @cache
 def load_model(folder: Path) -> Model:
-    settings = _settings(folder)
-    return Model(onnx_encoder(_intact(folder / WEIGHTS, settings), _intact(folder / TOKENIZER, settings)), settings)
+    """Damaged weights can load without complaint and answer wrongly, so each file is checked against its hash."""
+    settings, way_out = _settings(folder), f"restore it, or set {SETTING}=off to do without"
+    try:
+        hashes = file_hashes(folder)
+    except OSError as error:
+        raise CredenceError(f"{error.filename}: {error.strerror}; {way_out}") from error
+    for name, found in hashes.items():
+        if found != settings.sha256.get(name):
+            raise CredenceError(f"{folder / name} is damaged; {way_out}")
+    return Model(onnx_encoder(folder), settings)
 
 
 @cache

@@ -1,11 +1,5 @@
-# The model in models/ghost.
+# The model in models/ghost. `make run` trains it too.
 kind: classifier
-teacher:
-  model_name_or_path: FacebookAI/roberta-base
-  num_train_epochs: 1
-  learning_rate: 6.0e-5
-  batch_tokens: 768
-  frozen_layers: 4
 student:
   model_name_or_path: sentence-transformers/all-MiniLM-L6-v2
   num_train_epochs: 3

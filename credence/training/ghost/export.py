@@ -3,7 +3,6 @@
 import logging
 import warnings
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 import torch
@@ -21,11 +20,11 @@ class _Logits(torch.nn.Module):
         return self.model(input_ids=input_ids).logits
 
 
-def int8_onnx(folder: Path) -> bytes:
+def export_int8(folder: Path, out: Path) -> None:
     # Both libraries log advice that does not apply: torchvision is missing; pre-process a graph that is optimised.
     logging.disable(logging.WARNING)
     try:
-        with warnings.catch_warnings(action="ignore"), TemporaryDirectory() as scratch:
+        with warnings.catch_warnings(action="ignore"):
             program: Any = torch.onnx.export(
                 _Logits(load_encoder(str(folder))).eval(),
                 (torch.arange(9)[None],),
@@ -33,13 +32,12 @@ def int8_onnx(folder: Path) -> bytes:
                 output_names=["logits"],
                 verbose=False,
             )
-            graph, quantised = program.model_proto, Path(scratch) / "model.onnx"
-            # The quantiser infers shapes afresh; the nodes' notes hold stack traces, with this machine's paths.
+            graph = program.model_proto
+            # The quantiser infers shapes afresh; the nodes' notes hold stack traces, with local paths.
             del graph.graph.value_info[:]
             for node in graph.graph.node:
                 del node.metadata_props[:]
             # Without reduce_range, processors that lack VNNI overflow.
-            quantize_dynamic(graph, quantised, per_channel=True, reduce_range=True)
-            return quantised.read_bytes()
+            quantize_dynamic(graph, out, per_channel=True, reduce_range=True)
     finally:
         logging.disable(logging.NOTSET)

@@ -14,10 +14,10 @@ from pydantic import BaseModel
 from credence.errors import CredenceError
 from credence.files import read_json, write_json, write_text
 from credence.ghost.encoder import Encoder, softmax
-from credence.ghost.model import SETTINGS, TOKENIZER, WEIGHTS, Kind, onnx_encoder
+from credence.ghost.model import SETTINGS, TOKENIZER, WEIGHTS, Kind, file_hashes, onnx_encoder
 from credence.llm.hardware import detect_hardware
 from credence.training.ghost.classifying import classifying
-from credence.training.ghost.export import int8_onnx
+from credence.training.ghost.export import export_int8
 from credence.training.ghost.fitting import fit, tokenizer_json, torch_encoder
 from credence.training.ghost.recipe import EncoderStage, GhostRecipe
 from credence.training.ghost.tagging import tagging
@@ -108,9 +108,10 @@ def _agreement(first: Encoder, second: Encoder, task: Task, kind: Kind) -> float
 def _export(
     trained: Path, student: Encoder, teacher: Encoder | None, task: Task, record: GhostRecord, folder: Path
 ) -> None:
-    recipe = record.recipe
-    files = {WEIGHTS: int8_onnx(trained), TOKENIZER: tokenizer_json(recipe.student.model_name_or_path).encode()}
-    exported = onnx_encoder(files[WEIGHTS], files[TOKENIZER])
+    recipe, partial = record.recipe, folder / f"{MODEL}.tmp"
+    write_text(partial / TOKENIZER, tokenizer_json(recipe.student.model_name_or_path))
+    export_int8(trained, partial / WEIGHTS)
+    exported = onnx_encoder(partial)
     record.export_agreement = _agreement(student, exported, task, recipe.kind)
     if record.export_agreement < recipe.min_export_agreement:
         raise CredenceError(
@@ -120,12 +121,8 @@ def _export(
     encoders = {"teacher": teacher, "student": student, "int8": exported}
     tuned = {name: task.tune(encoder) for name, encoder in encoders.items() if encoder}
     record.validation = {name: result.figures for name, result in tuned.items()}
-    hashes = {name: hashlib.sha256(content).hexdigest() for name, content in files.items()}
-    partial = folder / f"{MODEL}.tmp"
-    write_json(partial / SETTINGS, tuned["int8"].settings.model_copy(update={"sha256": hashes}))
+    write_json(partial / SETTINGS, tuned["int8"].settings.model_copy(update={"sha256": file_hashes(partial)}))
     write_text(partial / "README.md", _card(record))
-    for name, content in files.items():
-        (partial / name).write_bytes(content)
     if (folder / MODEL).exists():
         shutil.rmtree(folder / MODEL)
     write_json(folder / _RECORD, record)
