@@ -81,7 +81,7 @@ def tiny_recipe(tmp_path_factory, tiny_models):
 
 @pytest.fixture(scope="session")
 def tiny_ghost_recipe(tmp_path_factory):
-    """A one-layer random encoder, with a vocabulary from the remarks."""
+    """The real student on a few examples. Its teacher is a one-layer random encoder with another vocabulary."""
     import torch
     from tokenizers import BertWordPieceTokenizer
     from transformers import BertConfig, BertModel, BertTokenizer
@@ -91,10 +91,11 @@ def tiny_ghost_recipe(tmp_path_factory):
     pieces.train_from_iterator(texts, vocab_size=1500, show_progress=False)
     BertTokenizer(vocab=pieces.get_vocab()).save_pretrained(folder)
     torch.manual_seed(0)
-    shape = {"hidden_size": 32, "intermediate_size": 64, "num_hidden_layers": 1, "num_attention_heads": 2}
+    shape = {"hidden_size": 64, "intermediate_size": 128, "num_hidden_layers": 1, "num_attention_heads": 2}
     BertModel(BertConfig(vocab_size=1500, **shape)).save_pretrained(folder)
-    stage = {"model_name_or_path": str(folder), "learning_rate": 0.002, "num_train_epochs": 3, "batch_tokens": 512}
-    recipe = {"student": stage, "teacher": {**stage, "num_train_epochs": 1}, "max_examples": 1500}
+    stage = {"learning_rate": 3e-4, "num_train_epochs": 1, "batch_tokens": 400}
+    student = {**stage, "model_name_or_path": "sentence-transformers/all-MiniLM-L6-v2"}
+    recipe = {"student": student, "teacher": {**stage, "model_name_or_path": str(folder)}, "max_examples": 700}
     (folder / "tiny.yaml").write_text(yaml.safe_dump({**recipe, "min_export_agreement": 0.8}))
     return folder / "tiny.yaml"
 

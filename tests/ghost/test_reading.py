@@ -23,7 +23,7 @@ def test_pieces_are_short_whatever_the_text(text, copies):
 
 def test_every_word_is_scored_once_with_what_follows_it_in_view():
     tokenizer = load_tokenizer((ROOT / "models/values/tokenizer.json").read_text(encoding="utf-8"))
-    for length in (1, 507, 508, 509, 764, 765, 2000):
+    for length in (1, 443, 444, 445, 636, 637, 2000):
         read = list(windows(tokenizer, [as_passage([{"role": "user", "content": "word " * length}])]))
         scored = np.concatenate([window.units[window.units != NO_UNIT] for window in read])
         assert scored.tolist() == list(range(length))

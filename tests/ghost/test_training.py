@@ -16,7 +16,8 @@ def test_the_pipeline_trains_a_classifier_that_the_setting_can_use(pipeline):
     folder = pipeline[0] / "ghost"
     record = json.loads((folder / "ghost.json").read_text())
     assert list(record["validation"]) == ["teacher", "student", "int8"]
-    assert record["validation"]["int8"]["false alarms"] <= 0.03 < record["validation"]["int8"]["recall"]
+    assert record["validation"]["int8"]["false alarms"] <= 0.02
+    assert record["validation"]["int8"]["recall"] > 0.2
     assert "CREDENCE_GHOST=" in pipeline[1].stdout
     text = "I think the limit is 50"
     assert ghost("--json", text, setting=folder / "model").stdout != ghost("--json", text).stdout
@@ -35,7 +36,7 @@ def test_a_model_is_never_replaced_unasked_or_by_a_bad_export(pipeline, tiny_gho
 
 
 def test_a_tagger_trains_on_own_conversations(tiny_ghost_recipe, tmp_path):
-    options = ("--set", "kind=values", "--set", "teacher=null", "--out", tmp_path)
+    options = ("--set", "kind=values", "--set", "teacher=null", "--set", "max_examples=150", "--out", tmp_path)
     credence("ghost", "train", tiny_ghost_recipe, "--from", ROOT / "data/exchanges/software.jsonl", *options)
     assert json.loads((tmp_path / "ghost.json").read_text())["validation"]["int8"]["values found"] > 0.5
     env = {**os.environ, "CREDENCE_GHOST": str(tmp_path / "model")}

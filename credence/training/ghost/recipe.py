@@ -26,7 +26,7 @@ class GhostRecipe(BaseModel):
     max_examples: PositiveInt | None = None
     student: EncoderStage
     teacher: EncoderStage | None = None
-    max_false_alarms: Annotated[float, Field(ge=0, le=1)] = 0.03
+    max_false_alarms: Annotated[float, Field(ge=0, le=1)] = 0.02
     min_values_found: Annotated[float, Field(ge=0, le=1)] = 0.97
     min_export_agreement: Annotated[float, Field(ge=0, le=1)] = 0.97
 
