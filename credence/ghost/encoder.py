@@ -14,10 +14,10 @@ Integers = NDArray[np.int64]
 Floats = NDArray[np.float32]
 
 NO_UNIT = -1
-# Encoders hold 512 tokens, but misjudge at the last positions, which training seldom reaches.
-_WINDOW = 446
+# Encoders hold 512 tokens, but misjudge at the late positions, which training seldom reaches.
+_WINDOW = 382
 # Doubt and confirmation come after a value, so a window reads further ahead than back.
-_STEP, _LOOK_BACK = 192, 64
+_STEP, _LOOK_BACK = 160, 64
 _PASSAGES_AT_ONCE = 2048
 
 

@@ -23,9 +23,9 @@ def test_pieces_are_short_whatever_the_text(text, copies):
 
 def test_every_word_is_scored_once_with_what_follows_it_in_view():
     tokenizer = load_tokenizer((ROOT / "models/values/tokenizer.json").read_text(encoding="utf-8"))
-    for length in (1, 443, 444, 445, 636, 637, 2000):
+    for length in (1, 379, 380, 381, 540, 541, 2000):
         read = list(windows(tokenizer, [as_passage([{"role": "user", "content": "word " * length}])]))
         scored = np.concatenate([window.units[window.units != NO_UNIT] for window in read])
         assert scored.tolist() == list(range(length))
         assert max(len(window.ids) for window in read) <= 512
-        assert all((window.units[-190:] == NO_UNIT).all() for window in read[:-1])
+        assert all((window.units[-150:] == NO_UNIT).all() for window in read[:-1])
