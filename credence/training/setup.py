@@ -34,7 +34,8 @@ _FIXED_FOR_DPO = {"precompute_ref_log_probs": True, "max_length": None, "use_wei
 
 
 def encoder_config(folder: Path, hardware: Hardware, **fields: Any) -> TrainingArguments:
-    return TrainingArguments(str(folder), **(_DEFAULTS | fields | _FIXED | hardware.trainer_flags))
+    fields = {**_DEFAULTS, **fields, **_FIXED, **hardware.trainer_flags}
+    return TrainingArguments(str(folder), **fields)
 
 
 def trainer_config(recipe: Recipe, stage: str, folder: Path, hardware: Hardware) -> Any:
