@@ -101,5 +101,9 @@ def write_json(path: Path, record: BaseModel) -> None:
     write_text(path, record.model_dump_json(indent=1) + "\n")
 
 
+def json_lines(records: Iterable[BaseModel]) -> str:
+    return "".join(record.model_dump_json(exclude_none=True) + "\n" for record in records)
+
+
 def write_records(path: Path, records: Iterable[BaseModel]) -> None:
-    write_text(path, "".join(record.model_dump_json(exclude_none=True) + "\n" for record in records))
+    write_text(path, json_lines(records))

@@ -2,12 +2,31 @@
 
 import json
 import os
+import signal
 import subprocess
 import sys
 from pathlib import Path
 
 ROOT = Path(__file__).parent.parent
 CREDENCE = Path(sys.executable).with_name("credence")
+# The real command, killed outright once a chosen method has written step 3 of a stage.
+_KILLED = """
+import os, signal, sys
+from transformers import Trainer
+from credence.cli import main
+
+stage, method = sys.argv.pop(1), sys.argv.pop(1)
+original = getattr(Trainer, method)
+
+def then_die(self, *args, **kwargs):
+    result = original(self, *args, **kwargs)
+    if self.state.global_step == 3 and self.args.output_dir.endswith(stage):
+        os.kill(os.getpid(), signal.SIGKILL)
+    return result
+
+setattr(Trainer, method, then_die)
+main()
+"""
 
 
 def credence(*args, stdin="", status=0, env=None, command=CREDENCE):
@@ -16,6 +35,11 @@ def credence(*args, stdin="", status=0, env=None, command=CREDENCE):
     assert done.returncode == status, done.stderr[-3000:]
     assert "Traceback" not in done.stderr
     return done
+
+
+def killed_at_step_3(stage, method, *args):
+    killed = subprocess.run([sys.executable, "-c", _KILLED, stage, method, *args], capture_output=True)
+    assert killed.returncode == -signal.SIGKILL
 
 
 def ghost(*args, setting="", **options):

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
-from credence.cli.teachers import DEFAULT_PRICE, BaseUrl, Price, Yes, agree_to
+from credence.cli.teachers import DEFAULT_PRICE, BaseUrl, Price, Yes, agree_to, named_teacher
 from credence.errors import CredenceError
 
 app = typer.Typer(help="Build and verify preference datasets.", no_args_is_help=True)
@@ -53,9 +53,8 @@ def build(
         summariser = Summariser.load(on_policy)
     if teacher:
         from credence.data.teacher import annotation_tasks, cost_estimate, taught_sources, writing_tasks
-        from credence.llm.remote import remote_model
 
-        model = remote_model(teacher, base_url, out / "teacher")
+        model = named_teacher(teacher, base_url, out / "teacher", local_too=False)
         tasks = annotation_tasks(unannotated) + writing_tasks((0 if own else 200) if new is None else new, seed)
         if estimate := cost_estimate(model, tasks, price):
             agree_to(estimate, yes)

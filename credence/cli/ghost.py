@@ -80,15 +80,14 @@ def label(
 ) -> None:
     """Have a teacher label your own text. The same command resumes, and pays for nothing twice."""
     from credence.data.remarks import Remark, read_texts
-    from credence.files import read_text, write_text
+    from credence.files import json_lines, read_text, write_text
 
     records = read_texts(file)
     if not records:
         raise CredenceError(f"{file}: there is nothing to label")
     taught = teacher_labels([record.text for record in records], teacher, base_url, cache, price, yes)
     labelled = zip(records, taught.labels, strict=True)
-    remarks = (Remark(id=record.id, text=record.text, label=given) for record, given in labelled if given)
-    lines = "".join(remark.model_dump_json(exclude_none=True) + "\n" for remark in remarks)
+    lines = json_lines(Remark(id=record.id, text=record.text, label=given) for record, given in labelled if given)
     if not out:
         print(lines, end="")
     elif out.exists() and not overwrite and read_text(out) != lines:

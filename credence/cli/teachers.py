@@ -10,6 +10,7 @@ from credence.errors import CredenceError
 
 if TYPE_CHECKING:
     from credence.data.labelling import Labelling
+    from credence.llm.teacher import Teacher
 
 TEACHERS = "anthropic:MODEL, openai:MODEL or local:MODEL"
 Cache = Annotated[Path, Option(help="Where the teacher's replies are kept.")]
@@ -25,19 +26,27 @@ def agree_to(estimate: str, yes: bool) -> None:
         raise CredenceError("nothing was sent; pass --yes to accept the estimate")
 
 
+def named_teacher(name: str, base_url: str | None, journal: Path, *, local_too: bool = True) -> "Teacher":
+    from credence.llm.remote import AnthropicBatches, OpenAICompatible
+
+    provider, _, model = name.partition(":")
+    remote = {"anthropic": AnthropicBatches, "openai": OpenAICompatible}
+    if model and provider in remote:
+        return remote[provider](model, base_url, journal)
+    if model and provider == "local" and local_too:
+        from credence.llm.local_teacher import LocalTeacher
+
+        return LocalTeacher(model, None, journal)
+    choices = TEACHERS if local_too else "anthropic:MODEL or openai:MODEL"
+    raise CredenceError(f"“{name}” is not a teacher: write {choices}")
+
+
 def teacher_labels(
     texts: list[str], name: str, base_url: str | None, cache: Path, price: tuple[float, float], yes: bool
 ) -> "Labelling":
     from credence.data.labelling import label_texts, labelling_estimate
-    from credence.llm.remote import remote_model
 
-    provider, _, model = name.partition(":")
-    if provider not in ("anthropic", "openai", "local") or not model:
-        raise CredenceError(f"“{name}” is not a teacher: write {TEACHERS}")
-    if provider == "local":
-        from credence.llm.local_teacher import LocalTeacher
-
-    teacher = LocalTeacher(model, None, cache) if provider == "local" else remote_model(name, base_url, cache)
+    teacher = named_teacher(name, base_url, cache)
     if estimate := labelling_estimate(teacher, texts, price):
         agree_to(estimate, yes)
     return label_texts(teacher, texts, price)

@@ -75,7 +75,7 @@ def check_summary(source: str, claims: Sequence[Claim], summary: str) -> Check:
     reader = DoubtReader(summary, [*figures, *(span for spans in places for span in spans)])
     return Check(
         verdicts=[_verdict(claim, spans, summary, reader) for claim, spans in zip(claims, places, strict=True)],
-        invented=_invented(source, claims, summary, words),
+        invented=invented(source, summary, claims),
         unsupported=_unsupported(source, summary),
     )
 
@@ -121,7 +121,10 @@ def _verdict(claim: Claim, places: list[Span], summary: str, reader: DoubtReader
     )
 
 
-def _invented(source: str, claims: Sequence[Claim], summary: str, words: Sequence[Token]) -> list[str]:
+def invented(source: str, summary: str, claims: Sequence[Claim] = ()) -> list[str]:
+    """The summary's numbers and identifiers that the source does not have."""
+    summary = _LIST_NUMBER.sub("-", summary)
+    words = tokens(summary)
     known = " ; ".join(
         [source, *(spelling for claim in claims for spelling in (*claim.values, *respellings(claim.values[0])))]
     )

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from credence.claims.values import states
-from credence.compress.check import check_summary
+from credence.compress.check import invented
 from credence.compress.format import Line, claim_lines
 
 # On validation, a tag said this shortly before its quote was nearly always right, and others were mostly wrong.
@@ -25,8 +25,6 @@ def repaired(summary: str, source: str, *, is_whole: bool = True) -> str:
     gist, *rest = summary.split("\n")
     # A line that the token cap cut short has lost its label.
     written = claim_lines("\n".join(rest if is_whole else rest[:-1]))
-    lines = [
-        _with_grounded_about(line, source) for line in written if not check_summary(source, [], line.quote).invented
-    ]
+    lines = [_with_grounded_about(line, source) for line in written if not invented(source, line.quote)]
     kept = [line for line in dict.fromkeys(lines) if not any(_says_no_more(line, other) for other in lines)]
     return "\n- ".join([gist.strip(), *map(str, kept)])

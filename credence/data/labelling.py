@@ -3,7 +3,6 @@
 import json
 import logging
 import time
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Annotated
@@ -13,7 +12,7 @@ from pydantic import BaseModel, ValidationError
 from credence.claims.labels import LABELS, Label
 from credence.compress.conversation import AnyCase
 from credence.errors import CredenceError
-from credence.llm.teacher import Prices, Reply, Teacher
+from credence.llm.teacher import Prices, Reply, Teacher, tally
 
 log = logging.getLogger(__name__)
 
@@ -72,9 +71,8 @@ def label_texts(teacher: Teacher, texts: Sequence[str], prices: Prices) -> Label
     asked, started = len(teacher.unanswered(prompts)), time.perf_counter()
     replies = teacher.ask(prompts, _SCHEMA)
     seconds, labels = time.perf_counter() - started, list(map(_label, replies))
-    failures = Counter(reply.stop or "bad JSON" for reply, label in zip(replies, labels, strict=True) if not label)
-    left_out = "".join(f"; {reason}: {count}" for reason, count in failures.most_common())
-    log.info("The teacher labelled %d of %d remarks%s.", len(texts) - failures.total(), len(texts), left_out)
+    failures = [reply.stop or "bad JSON" for reply, label in zip(replies, labels, strict=True) if not label]
+    log.info("The teacher labelled %d of %d remarks%s.", len(texts) - len(failures), len(texts), tally(failures))
     if not any(labels):
         raise CredenceError(f"none of the teacher's replies is usable; they are in {teacher.journal}")
     paid = [reply.tokens for reply in dict(zip(prompts, replies, strict=True)).values()]

@@ -2,7 +2,6 @@
 
 import json
 import logging
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from random import Random
@@ -12,7 +11,7 @@ from pydantic import ValidationError
 
 from credence.compress.conversation import Conversation
 from credence.data.corpus import Source
-from credence.llm.teacher import Prices, Reply, Teacher
+from credence.llm.teacher import Prices, Reply, Teacher, tally
 
 log = logging.getLogger(__name__)
 
@@ -125,7 +124,6 @@ def _verified(task: Task, reply: Reply) -> Source | str:
 def taught_sources(teacher: Teacher, tasks: Sequence[Task]) -> list[Source]:
     results = list(map(_verified, tasks, teacher.ask([task.prompt for task in tasks], _SCHEMA)))
     sources = [result for result in results if isinstance(result, Source)]
-    reasons = Counter(result for result in results if isinstance(result, str))
-    left_out = "".join(f"; {reason}: {count}" for reason, count in reasons.most_common())
+    left_out = tally(result for result in results if isinstance(result, str))
     log.info("Kept %d of the teacher's %d conversations%s.", len(sources), len(tasks), left_out)
     return sources

@@ -18,6 +18,7 @@ NO_UNIT = -1
 _WINDOW = 382
 # Doubt and confirmation come after a value, so a window reads further ahead than back.
 _STEP, _LOOK_BACK = 160, 64
+LEAST_LOOK_AHEAD = _WINDOW - _STEP - _LOOK_BACK
 _PASSAGES_AT_ONCE = 2048
 
 

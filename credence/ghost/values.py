@@ -12,7 +12,7 @@ import numpy as np
 from credence.claims.probe import probe
 from credence.claims.sentences import Span
 from credence.claims.values import tokens
-from credence.ghost.encoder import Floats, Passage, softmax
+from credence.ghost.encoder import LEAST_LOOK_AHEAD, Floats, Passage, softmax
 from credence.ghost.model import Model, configured_model
 from credence.ghost.pieces import require_within_limit
 
@@ -21,8 +21,8 @@ TAGS = ("none", "uncertain", "certain")
 
 _WORD = re.compile(r"[$£€¥]?\w+(?:(?:[.:/'’+-]|(?<=\d),(?=\d))\w+)*%?")
 _JOINTS = re.compile(r"[ °$£€¥#/–-]{1,3}")
-# Mentions further than this before the last were read in another window, which did not see how things ended.
-_SAME_WINDOW_CHARACTERS = 1500
+# A mention further than this before the last may have been read in a window that did not see how things ended.
+_SAME_WINDOW_CHARACTERS = 4 * LEAST_LOOK_AHEAD
 
 
 @dataclass(frozen=True)

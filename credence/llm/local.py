@@ -1,6 +1,7 @@
 """Loading a local causal model, and greedy generation in batches."""
 
-from collections.abc import Iterator, Sequence
+import sys
+from collections.abc import Iterator, Sequence, Sized
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -100,7 +101,7 @@ class LocalModel:
         """One generation for each prompt, of at most its cap in tokens."""
         results: dict[int, Generation] = {}
         with tqdm(total=len(prompts), desc="Summarising", disable=len(prompts) < 2, leave=False) as progress:
-            for batch in _batches(prompts):
+            for batch in batches_by_length(prompts, _BATCH_TOKENS, _MAX_BATCH):
                 written = self._greedy([prompts[i] for i in batch], [caps[i] for i in batch])
                 for index, ids in zip(batch, written, strict=True):
                     text = self.tokenizer.decode(ids, skip_special_tokens=True).strip()
@@ -149,11 +150,11 @@ class LocalModel:
                 inputs, positions, attended = inputs[live], positions[live], attended[live]
 
 
-def _batches(prompts: Sequence[list[int]]) -> Iterator[list[int]]:
-    """Indices of prompts of like length, longest first."""
-    order = sorted(range(len(prompts)), key=lambda index: -len(prompts[index]))
+def batches_by_length(rows: Sequence[Sized], tokens: int, most_rows: int = sys.maxsize) -> Iterator[list[int]]:
+    """Indices of rows of like length, longest first, so that little is padding."""
+    order = sorted(range(len(rows)), key=lambda index: -len(rows[index]))
     start = 0
     while start < len(order):
-        size = max(1, min(_MAX_BATCH, _BATCH_TOKENS // len(prompts[order[start]])))
+        size = max(1, min(most_rows, tokens // len(rows[order[start]])))
         yield order[start : start + size]
         start += size

@@ -105,12 +105,3 @@ class OpenAICompatible(Teacher):
             raise CredenceError(f"{client.base_url}: {error} (replies so far are kept in {self.journal})") from error
         finally:
             pool.shutdown(cancel_futures=True)
-
-
-def remote_model(name: str, base_url: str | None, journal: Path) -> Teacher:
-    """`name` is `anthropic:MODEL` or `openai:MODEL`."""
-    provider, _, model = name.partition(":")
-    providers = {"anthropic": AnthropicBatches, "openai": OpenAICompatible}
-    if provider not in providers or not model:
-        raise CredenceError(f"“{name}” is not a teacher: write anthropic:MODEL or openai:MODEL")
-    return providers[provider](model, base_url, journal)

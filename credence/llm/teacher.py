@@ -2,7 +2,8 @@
 
 import hashlib
 import json
-from collections.abc import Mapping, Sequence
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, ClassVar
@@ -24,6 +25,11 @@ class Reply(BaseModel):
     """Why the model did not finish normally: a refusal, the token limit."""
     tokens: tuple[int, int] | None = None
     """In and out, if the service says."""
+
+
+def tally(reasons: Iterable[str]) -> str:
+    """Why replies were left out, to end a sentence with."""
+    return "".join(f"; {reason}: {count}" for reason, count in Counter(reasons).most_common())
 
 
 @dataclass

@@ -3,7 +3,7 @@ import os
 import shutil
 
 import pytest
-from support import ROOT, credence, ghost, read_lines, write_lines
+from support import ROOT, credence, ghost, killed_at_step_3, read_lines, write_lines
 from vendors import KEYS
 
 from credence.data.corpus import corpus_files, read_cases
@@ -33,6 +33,16 @@ def test_a_model_is_never_replaced_unasked_or_by_a_bad_export(pipeline, tiny_gho
     assert "agrees with the torch model on only" in refused
     assert "Student:" not in refused  # The trained encoders are reused.
     assert (folder / "model/model.onnx").read_bytes() == before
+
+
+def test_a_killed_run_carries_on(tiny_ghost_recipe, tmp_path):
+    small = load_ghost_recipe(str(tiny_ghost_recipe), []).teacher.model_name_or_path
+    settings = (f"student.model_name_or_path={small}", "student.save_steps=1", "teacher=null", "min_export_agreement=0")
+    command = ("ghost", "train", tiny_ghost_recipe, "--out", tmp_path, *(f"--set={one}" for one in settings))
+    killed_at_step_3("checkpoints", "training_step", *command)
+    assert not (tmp_path / "model").exists()
+    assert "Resuming the student from checkpoint-3" in credence(*command).stderr
+    assert ghost("the limit is 50", setting=tmp_path / "model").stdout
 
 
 def test_a_tagger_trains_on_own_conversations(tiny_ghost_recipe, tmp_path):

@@ -1,35 +1,14 @@
 import json
-import signal
-import subprocess
-import sys
 
 import pytest
 from safetensors.torch import load_file
-from support import credence
+from support import credence, killed_at_step_3
 
 from credence.errors import CredenceError
 from credence.training.recipe import load_recipe, shipped_recipes
 from credence.training.train import train
 
 EVERY_STEP = ["sft.save_steps=1", "dpo.save_steps=1"]
-# The real command, killed outright once a chosen method has written step 3 of a stage.
-KILLED = """
-import os, signal, sys
-from transformers import Trainer
-from credence.cli import main
-
-stage, method = sys.argv.pop(1), sys.argv.pop(1)
-original = getattr(Trainer, method)
-
-def then_die(self, *args, **kwargs):
-    result = original(self, *args, **kwargs)
-    if self.state.global_step == 3 and self.args.output_dir.endswith(stage):
-        os.kill(os.getpid(), signal.SIGKILL)
-    return result
-
-setattr(Trainer, method, then_die)
-main()
-"""
 
 
 def snapshot(folder):
@@ -54,8 +33,7 @@ def test_a_killed_run_resumes_to_the_same_result(
     stage, method, resumes_from, unbroken, tiny_recipe, small_data, tmp_path
 ):
     command = ["train", tiny_recipe, "--data", small_data, "--out", tmp_path, *(f"--set={s}" for s in EVERY_STEP)]
-    killed = subprocess.run([sys.executable, "-c", KILLED, stage, method, *command], capture_output=True)
-    assert killed.returncode == -signal.SIGKILL
+    killed_at_step_3(stage, method, *command)
     assert f"Resuming {stage.upper()} from checkpoint-{resumes_from}" in credence(*command).stderr
     record = json.loads((tmp_path / "run.json").read_text())
     for name, expected in unbroken.record.stages.items():

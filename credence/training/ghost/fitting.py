@@ -2,7 +2,7 @@
 
 import logging
 import shutil
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 from random import Random
@@ -46,15 +46,6 @@ def tokenizer_json(name: str) -> str:
     return str(local.load_tokenizer(name).backend_tokenizer.to_str())
 
 
-def _batches(rows: Sequence[Integers], tokens: int) -> Iterator[list[int]]:
-    """Indices of rows of like length, so that little is padding."""
-    order, start = sorted(range(len(rows)), key=lambda index: -len(rows[index])), 0
-    while start < len(order):
-        size = max(1, tokens // len(rows[order[start]]))
-        yield order[start : start + size]
-        start += size
-
-
 def _padded(rows: Sequence[Integers], value: int = 0) -> torch.Tensor:
     return pad_sequence([torch.from_numpy(row) for row in rows], batch_first=True, padding_value=value)
 
@@ -66,7 +57,8 @@ def _inputs(rows: Sequence[Integers]) -> dict[str, torch.Tensor]:
 @torch.inference_mode()
 def _run(model: Any, rows: list[Integers]) -> list[Floats]:
     logits: dict[int, Floats] = {}
-    for batch in tqdm(list(_batches(rows, _READING_BATCH_TOKENS)), desc="Reading", leave=False, delay=2):
+    batches = list(local.batches_by_length(rows, _READING_BATCH_TOKENS))
+    for batch in tqdm(batches, desc="Reading", leave=False, delay=2):
         inputs = {name: tensor.to(model.device) for name, tensor in _inputs([rows[index] for index in batch]).items()}
         logits.update(zip(batch, model(**inputs).logits.float().cpu().numpy(), strict=True))
     return [logits[index][: len(row)] for index, row in enumerate(rows)]
@@ -84,7 +76,7 @@ def _training_batches(lessons: Sequence[Lesson], stage: EncoderStage, rng: Rando
     read = list(windows(tokenizer, [lesson.passage for lesson in lessons]))
     rng.shuffle(read)
     batches = []
-    for indices in _batches([window.ids for window in read], stage.batch_tokens):
+    for indices in local.batches_by_length([window.ids for window in read], stage.batch_tokens):
         batch, units, targets = [read[index] for index in indices], [], list[Floats]()
         for window in batch:
             scored, numbered = np.unique(window.units, return_inverse=True)

@@ -6,7 +6,7 @@ import shutil
 from collections.abc import Sequence
 from pathlib import Path
 from random import Random
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import numpy as np
 from pydantic import BaseModel
@@ -28,6 +28,11 @@ log = logging.getLogger(__name__)
 
 MODEL = "model"
 _RECORD = "ghost.json"
+
+
+class _Trained(NamedTuple):
+    weights: Path
+    encoder: Encoder
 
 
 class GhostRecord(BaseModel):
@@ -70,31 +75,28 @@ def train_ghost(
         if not (folder / _RECORD).exists():
             write_json(folder / _RECORD, record)
         log.info("Training the %s model on %s.", recipe.kind, hardware)
-        teacher = _trained("Teacher", recipe.teacher, None, task, recipe.seed, folder)[1] if recipe.teacher else None
-        trained, student = _trained("Student", recipe.student, teacher, task, recipe.seed, folder)
-        _export(trained, student, teacher, task, record, folder)
+        teacher = _trained("Teacher", recipe.teacher, None, task, recipe.seed, folder) if recipe.teacher else None
+        _export(_trained("Student", recipe.student, teacher, task, recipe.seed, folder), teacher, task, record, folder)
     return record
 
 
-def _taught(teacher: Encoder, task: Task, lessons: list[Lesson], epoch: int, rng: Random) -> list[Lesson]:
-    """The labelled lessons, and the teacher's soft labels on other text."""
-    passages = task.unlabelled(epoch, rng)
-    return [*lessons, *map(Lesson, passages, map(softmax, teacher.scores(passages)))]
-
-
 def _trained(
-    title: str, stage: EncoderStage, teacher: Encoder | None, task: Task, seed: int, folder: Path
-) -> tuple[Path, Encoder]:
+    title: str, stage: EncoderStage, teacher: _Trained | None, task: Task, seed: int, folder: Path
+) -> _Trained:
     """Weights are kept under a name made of all that went into them, so a new student reuses the teacher."""
     rng = Random(seed)
     epochs = [task.lessons(epoch, rng) for epoch in range(stage.num_train_epochs)]
+    material: list[object] = [(one.passage.text, one.targets.tobytes()) for lessons in epochs for one in lessons]
     if teacher:
-        epochs = [_taught(teacher, task, lessons, epoch, rng) for epoch, lessons in enumerate(epochs)]
-    material = [(lesson.passage.text, lesson.targets.tobytes()) for lessons in epochs for lesson in lessons]
+        unlabelled = [task.unlabelled(epoch, rng) for epoch in range(len(epochs))]
+        material += [teacher.weights.name, unlabelled]
     weights = folder / "encoders" / f"{title.lower()}-{_sha256(stage, seed, material)[:12]}"
     if not weights.exists():
+        if teacher:
+            for lessons, passages in zip(epochs, unlabelled, strict=True):
+                lessons += map(Lesson, passages, map(softmax, teacher.encoder.scores(passages)))
         fit(title, stage, epochs, task.class_weights, seed, weights)
-    return weights, torch_encoder(weights, stage)
+    return _Trained(weights, torch_encoder(weights, stage))
 
 
 def _agreement(first: Encoder, second: Encoder, task: Task, kind: Kind) -> float:
@@ -105,20 +107,18 @@ def _agreement(first: Encoder, second: Encoder, task: Task, kind: Kind) -> float
     return float((ours == theirs)[counted].mean()) if counted.any() else 1.0
 
 
-def _export(
-    trained: Path, student: Encoder, teacher: Encoder | None, task: Task, record: GhostRecord, folder: Path
-) -> None:
+def _export(student: _Trained, teacher: _Trained | None, task: Task, record: GhostRecord, folder: Path) -> None:
     recipe, partial = record.recipe, folder / f"{MODEL}.tmp"
     write_text(partial / TOKENIZER, tokenizer_json(recipe.student.model_name_or_path))
-    export_int8(trained, partial / WEIGHTS)
+    export_int8(student.weights, partial / WEIGHTS)
     exported = onnx_encoder(partial)
-    record.export_agreement = _agreement(student, exported, task, recipe.kind)
+    record.export_agreement = _agreement(student.encoder, exported, task, recipe.kind)
     if record.export_agreement < recipe.min_export_agreement:
         raise CredenceError(
             f"the int8 export agrees with the torch model on only {record.export_agreement:.1%} of validation, "
             f"under min_export_agreement ({recipe.min_export_agreement:.0%}); no model was written"
         )
-    encoders = {"teacher": teacher, "student": student, "int8": exported}
+    encoders = {"teacher": teacher.encoder if teacher else None, "student": student.encoder, "int8": exported}
     tuned = {name: task.tune(encoder) for name, encoder in encoders.items() if encoder}
     record.validation = {name: result.figures for name, result in tuned.items()}
     write_json(partial / SETTINGS, tuned["int8"].settings.model_copy(update={"sha256": file_hashes(partial)}))
