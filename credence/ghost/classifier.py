@@ -7,11 +7,11 @@ import numpy as np
 
 from credence.claims.cues import cues
 from credence.claims.labels import LABELS, TRACKED, Label
+from credence.claims.pieces import pieces
 from credence.claims.probe import probe
 from credence.claims.sentences import Span
 from credence.ghost.encoder import Encoder, Floats, Passage
 from credence.ghost.model import Model, configured_model
-from credence.ghost.pieces import pieces
 
 
 @dataclass(frozen=True)

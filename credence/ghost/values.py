@@ -9,12 +9,12 @@ from typing import Literal
 
 import numpy as np
 
+from credence.claims.pieces import require_within_limit
 from credence.claims.probe import probe
 from credence.claims.sentences import Span
 from credence.claims.values import tokens
 from credence.ghost.encoder import LEAST_LOOK_AHEAD, Floats, Passage, softmax
 from credence.ghost.model import Model, configured_model
-from credence.ghost.pieces import require_within_limit
 
 Messages = Sequence[Mapping[str, str]]
 TAGS = ("none", "uncertain", "certain")

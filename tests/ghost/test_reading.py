@@ -5,8 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from support import ROOT
 
+from credence.claims.pieces import pieces
 from credence.ghost.encoder import NO_UNIT, load_tokenizer, windows
-from credence.ghost.pieces import pieces
 from credence.ghost.values import as_passage
 
 
