@@ -11,6 +11,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import f1_score, roc_curve
 
 from credence.claims.labels import LABELS
+from credence.claims.pieces import pieces
 from credence.claims.sentences import sentences
 from credence.data.corpus import corpus_files, read_cases
 from credence.data.remarks import Remark, distinct, hold_out, read_remarks, read_texts, wording
@@ -19,7 +20,6 @@ from credence.files import shipped
 from credence.ghost.classifier import as_remark, remark_logits, tracked_log_odds
 from credence.ghost.encoder import Encoder, Passage
 from credence.ghost.model import Settings
-from credence.ghost.pieces import pieces
 from credence.training.ghost.recipe import GhostRecipe
 from credence.training.ghost.task import Lesson, Tuned
 
