@@ -2,6 +2,7 @@
 
 import json
 import re
+import shutil
 import sys
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -91,9 +92,14 @@ def read_json(path: Path, model: type[Model]) -> Model:
 
 def write_text(path: Path, text: str) -> None:
     """Write whole or not at all."""
+    path = path.resolve()  # A link stays a link.
     path.parent.mkdir(parents=True, exist_ok=True)
     partial = path.with_name(path.name + ".tmp")
+    if path.exists():
+        partial.touch(0o600)
     partial.write_text(text, encoding="utf-8", newline="\n")
+    if path.exists():
+        shutil.copymode(path, partial)
     partial.replace(path)
 
 

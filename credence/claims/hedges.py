@@ -3,7 +3,7 @@
 import re
 
 
-def _any_of(*patterns: str) -> re.Pattern[str]:
+def any_of(*patterns: str) -> re.Pattern[str]:
     return re.compile(rf"\b(?:{'|'.join(patterns)})\b".replace("'", "['’]?"), re.I)
 
 
@@ -23,7 +23,7 @@ _TELLER = (
     r"|previous \w+)"
 )
 
-_DOUBT = _any_of(
+_DOUBT = any_of(
     # Labels
     r"un(?:confirmed|verified|certain\w*|sure|clear|tested|checked|measured|proven|reliable|sourced|official\w*|timed)",
     r"un(?:substantiated|supported|validated|settled|explained|resolved|corroborated)",
@@ -84,7 +84,7 @@ _APPROXIMATION = re.compile(
     r"|[~≈]\s?)[$£€]?$",
     re.I,
 )
-_CONFIRMATION = _any_of(r"confirm(?:ed|s)|verified|turned out|measured|proved")
+_CONFIRMATION = any_of(r"confirm(?:ed|s)|verified|turned out|measured|proved")
 
 
 def doubt_in(text: str) -> str | None:

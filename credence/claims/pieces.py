@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import groupby
 
 from credence.claims.sentences import sentences
@@ -14,7 +14,7 @@ _FIGURE = re.compile(r"\d[\da-f]*")
 _RUN_ON = re.compile(rf"\S.{{0,{_PIECE - 1}}}(?!\S)|\S{{{_PIECE}}}")
 _LETTER = re.compile(r"[^\W\d_]")
 _PLAIN_WORD = re.compile(r"(?<!\S)[^\W\d_]{1,20}(?:['’-][^\W\d_]+)?[,.;:!?]?(?!\S)")
-_LOG_LINE = re.compile(
+LOG_LINE = re.compile(
     r"\W{0,3}(?:\d{4}[-/]\d\d[-/]\d\d.\d\d:\d\d:|(?:\w{3} +\d\d? )?\d\d:\d\d:\d\d|(?:TRACE|DEBUG|INFO|WARN|ERROR)\b)"
 )
 # A few lines in a row with little prose may be a terse list of figures; this many are a paste.
@@ -30,23 +30,26 @@ def require_within_limit(characters: int) -> None:
 def _parts(text: str) -> Iterator[tuple[str, bool]]:
     """Each sentence, in parts if it runs on, and whether it looks like a machine's."""
     for line in text.splitlines():
-        is_log = bool(_LOG_LINE.match(line))
+        is_log = bool(LOG_LINE.match(line))
         for sentence in sentences(line):
             for part in _RUN_ON.findall(sentence.of(line)):
                 yield part, is_log or 3 * sum(map(len, _PLAIN_WORD.findall(part))) < len(part)
 
 
-def _worth_reading(text: str) -> Iterator[str]:
+def worth_reading(text: str, always: Callable[[str], object] = lambda part: False) -> Iterator[str]:
+    """Its sentences, less the middle of long pastes and endless repeats, unless `always` holds of them."""
     seen = Counter[str]()
     for is_machine, run in groupby(_parts(text), key=lambda part: part[1]):
         parts = [part for part, _ in run]
-        if is_machine and len(parts) > _PASTE_LINES:
+        is_paste = is_machine and len(parts) > _PASTE_LINES
+        for index, part in enumerate(parts):
             # A terse remark may stand right before or after a paste.
-            parts = [*parts[:2], *parts[-2:]]
-        for part in parts:
-            shape = _FIGURE.sub("0", part)
-            seen[shape] += 1
-            if seen[shape] <= _MOST_REPEATS:
+            is_skipped = is_paste and 2 <= index < len(parts) - 2
+            if not is_skipped:
+                shape = _FIGURE.sub("0", part)
+                seen[shape] += 1
+                is_skipped = seen[shape] > _MOST_REPEATS
+            if not is_skipped or always(part):
                 yield part
 
 
@@ -56,7 +59,7 @@ def pieces(text: str) -> list[str]:
     packed = [text.strip()]
     if len(packed[0]) > _PIECE:
         packed = [""]
-        for part in _worth_reading(text):
+        for part in worth_reading(text):
             if len(packed[-1]) + len(part) > _PIECE:
                 packed.append("")
             packed[-1] += f"{part}\n"

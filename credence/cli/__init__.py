@@ -7,7 +7,7 @@ import sys
 
 import typer
 
-from credence.cli import compress, data, ghost, training
+from credence.cli import compress, data, ghost, guard, training
 from credence.errors import CredenceError
 
 _EXTRAS = {
@@ -19,12 +19,14 @@ _EXTRAS = {
 }
 
 app = typer.Typer(
-    help="Summaries that keep their doubt, and the pipeline that trains them.",
+    help="Keep unchecked claims from turning into facts: in code, in summaries and in training.",
     no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
+for command in guard.COMMANDS:
+    app.command()(command)
 app.command()(compress.compress)
 app.command()(training.pipeline)
 app.command()(training.train)
@@ -35,6 +37,8 @@ app.add_typer(data.app, name="data")
 app.add_typer(ghost.app, name="ghost")
 app.add_typer(training.bench, name="bench")
 training.bench.command("ghost")(ghost.bench)
+training.bench.command("guard")(guard.bench)
+training.bench.command("scenarios")(guard.scenarios)
 
 
 def _set_up_logging() -> None:

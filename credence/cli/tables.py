@@ -37,22 +37,22 @@ def print_tables(tables: Iterable[Table]) -> None:
         _print_table(table, {name: measure.title for name, measure in MEASURES.items()}, "\n")
 
 
-def _print_measured(title: str, systems: dict[str, Figures]) -> None:
+def print_measured(title: str, systems: dict[str, Figures]) -> None:
     measured = {name: name for figures in systems.values() for name, figure in figures.items() if figure}
     _print_table(Table(title, systems), measured, " ")
 
 
 def print_ghost_results(results: "GhostResults") -> None:
     for name, found in results.remarks.items():
-        _print_measured(f"{name}: {found.remarks} remarks", found.systems)
+        print_measured(f"{name}: {found.remarks} remarks", found.systems)
         grid = _grid("True label (rows) by the model's (columns)", found.confusion)
         for label, counts in found.confusion.items():
             grid.add_row(label, *map(str, counts.values()))
         Console().print(grid)
     if results.values:
-        _print_measured(f"Values in {results.conversations} conversations", results.values)
+        print_measured(f"Values in {results.conversations} conversations", results.values)
     if teacher := results.teacher:
-        _print_measured(f"Agreement on {teacher.answered} remarks", {teacher.name: teacher.agreement})
+        print_measured(f"Agreement on {teacher.answered} remarks", {teacher.name: teacher.agreement})
         cost = "not reported" if teacher.dollars_per_thousand is None else f"${teacher.dollars_per_thousand:.2f}"
         taken = "not timed (saved replies)" if teacher.seconds_each is None else f"{1000 * teacher.seconds_each:.1f} ms"
         print(f"Cost of 1,000 remarks: the teacher {cost}, the model nothing.")

@@ -22,8 +22,9 @@ from credence.errors import CredenceError
 from credence.evals.measures import Estimate, Figures, estimate, resamples, with_interval
 from credence.files import shipped, write_json
 from credence.ghost.classifier import Judgement, judge
-from credence.ghost.model import SETTING, WEIGHTS, Kind, Model, configured_model
+from credence.ghost.model import WEIGHTS, Kind, Model, configured_model
 from credence.ghost.values import Value, values_in
+from credence.settings import GHOST
 
 _BINS = 10
 
@@ -196,7 +197,7 @@ def draw_reliability(results: RemarkResults, path: Path) -> None:
 def _model_in_use(kind: Kind, results: GhostResults) -> Model:
     model = configured_model(kind)
     if model is None:
-        raise CredenceError(f"{SETTING} is off, so there is no model to score")
+        raise CredenceError(f"{GHOST} is off, so there is no model to score")
     results.sha256[kind] = model.settings.sha256[WEIGHTS]
     return model
 

@@ -14,10 +14,10 @@ from pydantic import BaseModel, Field, FiniteFloat
 from credence.errors import CredenceError
 from credence.files import read_json, shipped
 from credence.ghost.encoder import Encoder, Floats, Integers, load_tokenizer
+from credence.settings import GHOST, models_are_off
 
 Kind = Literal["classifier", "values"]
 
-SETTING = "CREDENCE_GHOST"
 SETTINGS, WEIGHTS, TOKENIZER = "settings.json", "model.onnx", "tokenizer.json"
 _MOST_THREADS = 8
 _SHIPPED = {"classifier": "models/ghost", "values": "models/values"}
@@ -76,7 +76,7 @@ def file_hashes(folder: Path) -> dict[str, str]:
 @cache
 def load_model(folder: Path) -> Model:
     """Damaged weights can load without complaint and answer wrongly, so each file is checked against its hash."""
-    settings, way_out = _settings(folder), f"restore it, or set {SETTING}=off to do without"
+    settings, way_out = _settings(folder), f"restore it, or set {GHOST}=off to do without"
     try:
         hashes = file_hashes(folder)
     except OSError as error:
@@ -88,18 +88,15 @@ def load_model(folder: Path) -> Model:
 
 
 @cache
-def _folder(kind: Kind, setting: str) -> Path | None:
-    if setting.lower() in ("off", "0", "false", "no"):
-        return None
+def _folder(kind: Kind, setting: str) -> Path:
     names = [] if setting.lower() in ("on", "1", "true", "yes") else filter(None, setting.split(os.pathsep))
     try:
         own = {_settings(folder).kind: folder for folder in (Path(name).expanduser().resolve() for name in names)}
     except CredenceError as error:
-        raise CredenceError(f"{SETTING}: {error}") from error
+        raise CredenceError(f"{GHOST}: {error}") from error
     return own.get(kind) or shipped(_SHIPPED[kind])
 
 
 def configured_model(kind: Kind) -> Model | None:
     """The shipped model, the user's own, or None if the stage is off."""
-    folder = _folder(kind, os.environ.get(SETTING, "").strip())
-    return load_model(folder) if folder else None
+    return None if models_are_off() else load_model(_folder(kind, os.environ.get(GHOST, "").strip()))

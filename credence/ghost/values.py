@@ -44,7 +44,7 @@ def as_passage(messages: Messages) -> Passage:
     return Passage("".join(turns), words)
 
 
-def _mentions(passage: Passage, chances: Floats, threshold: float) -> Iterator[tuple[Span, float]]:
+def tagged_places(passage: Passage, chances: Floats, threshold: float) -> Iterator[tuple[Span, float]]:
     """Each run of tagged words, and the probability that it is in doubt."""
     runs: list[list[int]] = []
     for index in np.flatnonzero(1 - chances[:, 0] >= threshold).tolist():
@@ -61,7 +61,7 @@ def _mentions(passage: Passage, chances: Floats, threshold: float) -> Iterator[t
 def tagged_values(passage: Passage, logits: Floats, threshold: float) -> list[Value]:
     """Spellings of one value are one value, shown as first typed."""
     grouped = defaultdict(list)
-    for span, doubt in _mentions(passage, softmax(logits), threshold):
+    for span, doubt in tagged_places(passage, softmax(logits), threshold):
         grouped[tuple(token.text for token in tokens(span.of(passage.text)))].append((span, doubt))
     values = []
     for found in grouped.values():

@@ -1,0 +1,1 @@
+"""Coding agents: their hook protocols, and installing into them."""

@@ -1,0 +1,1 @@
+"""The guard: reading prompts for claims, and looking for their values in what an agent writes."""

@@ -1,0 +1,183 @@
+"""The observer: a person's prompt registers new claims, and confirms, corrects or reopens earlier ones."""
+
+import os
+import re
+from dataclasses import dataclass, field
+
+from credence.claims.statement import Statement
+from credence.claims.subjects import content_stems
+from credence.errors import CredenceError
+from credence.guard.clearing import doubted_by, settled_by
+from credence.guard.reading import Sentence, read_prompt, statement_of
+from credence.guard.references import closeness, is_same_claim, is_same_value
+from credence.guard.verdicts import confirm, correct
+from credence.settings import models_are_off
+from credence.store.claim import CONFIRMED, DISMISSED, OPEN, Claim
+from credence.store.registry import Recent, Registry
+
+CAP = "CREDENCE_MAX_CONSTRAINTS"
+_DEFAULT_CAP, _TOPIC_CHARACTERS = 10_000, 1000
+_POINTS_BACK = re.compile(r"\b(?:it|that|them|those)\b", re.I)
+_MOST_CANDIDATES, _MOST_REMEMBERED, _MOST_SENTENCES_BACK = 12, 12, 60
+
+
+@dataclass
+class Observed:
+    opened: list[Claim] = field(default_factory=list)
+    cleared: list[Claim] = field(default_factory=list)
+    problems: list[str] = field(default_factory=list)
+
+
+def understood(prompt: str, observed: Observed) -> list[Sentence]:
+    sentences = read_prompt(prompt)
+    if not models_are_off() and any(sentence.may_hold_claim for sentence in sentences):
+        try:
+            from credence.guard.judging import judge_with_models
+
+            judge_with_models(sentences)
+        except (CredenceError, ImportError) as error:
+            observed.problems.append(f"Only claims with words of doubt were looked for, as the models failed: {error}")
+    return sentences
+
+
+def _cap(observed: Observed) -> int:
+    given = os.environ.get(CAP, "").strip()
+    if given and not given.isdecimal():
+        observed.problems.append(f"{CAP} is “{given}”, which is no whole number; the cap is {_DEFAULT_CAP:,}.")
+    return int(given) if given.isdecimal() else _DEFAULT_CAP
+
+
+class _Turn:
+    def __init__(self, registry: Registry, sentences: list[Sentence], question: str, observed: Observed) -> None:
+        self.registry, self.sentences, self.question, self.observed = registry, sentences, question, observed
+        recent = registry.recent()
+        self.turn, self.remembered, self.room = recent.turn + 1, recent.settled, _cap(observed) - registry.count(OPEN)
+        self.refused: list[Statement] = []
+        # A person speaks of earlier claims before or after a long paste, not inside it.
+        half = _MOST_SENTENCES_BACK // 2
+        self.ends = sentences[:half] + sentences[half:][-half:]
+        self.text = " ".join([question, *(sentence.text for sentence in self.ends)])
+        self.candidates = self._candidates()
+
+    def _candidates(self) -> list[Claim]:
+        registry = self.registry
+        forms = {form for sentence in self.ends for mention in sentence.mentions for form in mention.forms}
+        by_value = registry.with_keys(word for form in forms for word in form.split())
+        by_value.sort(key=lambda claim: (-closeness(self.text, claim), -claim.turn))
+        found = [
+            *by_value[: 4 * _MOST_CANDIDATES],
+            *registry.about(content_stems(self.text), _MOST_CANDIDATES),
+            *registry.latest(_MOST_CANDIDATES, OPEN, CONFIRMED),
+            *registry.named_in(self.text),
+        ]
+        claims = list({claim.number: claim for claim in found if claim.status != DISMISSED}.values())
+        for claim in claims:
+            if self.question and closeness(self.question, claim) >= 1:
+                claim.turn = self.turn - 1
+        return claims
+
+    def _open(self, statement: Statement) -> None:
+        if self.room > 0:
+            self.room -= 1
+            self.observed.opened.append(self.registry.add(statement, self.turn))
+        else:
+            self.refused.append(statement)
+
+    def _reopen(self, claim: Claim, said: str) -> None:
+        if claim.status in (CONFIRMED, DISMISSED):
+            self.registry.set_status(claim, OPEN, said)
+            self.observed.opened.append(claim)
+        self.registry.bring_up(claim, self.turn)
+
+    def _clear(self) -> None:
+        outcome = settled_by(self.ends, self.candidates, self.turn)
+        for claim, said in outcome.confirmed.items():
+            confirm(self.registry, claim, said)
+            self.registry.bring_up(claim, self.turn)
+        for claim, (value, said) in outcome.corrected.items():
+            correct(self.registry, claim, value, said, self.turn)
+        self.observed.cleared += [*outcome.confirmed, *outcome.corrected]
+        for sentence in self.ends:
+            sentence.mentions = [one for one in sentence.mentions if not any(one is spent for spent in outcome.spent)]
+        if outcome.is_ambiguous and not self.observed.cleared:
+            self.observed.problems.append("That may confirm more than one claim, so none was cleared. Say which.")
+
+    def _doubt_again(self) -> None:
+        earlier = dict(self.remembered)
+        earlier |= {claim: claim.turn for claim in self.candidates if claim not in self.observed.cleared}
+        done = set()
+        for statement, sentence in list(doubted_by(self.ends, earlier, self.turn)):
+            sentence.is_bare_claim = False
+            if statement in done:
+                continue
+            done.add(statement)
+            kept = [one for one in self.remembered if not is_same_value(one.forms, statement.forms)]
+            self.remembered = {one: self.remembered[one] for one in kept}
+            if isinstance(statement, Claim):
+                self._reopen(statement, sentence.text)
+            else:
+                statement.label, statement.doubt = "hedged", sentence.doubt
+                statement.quote += f" … {sentence.text}"
+                self._open(statement)
+
+    def _register(self, statement: Statement) -> None:
+        stored = (
+            self.registry.with_keys(statement.keys())
+            if statement.forms
+            else self.registry.about(statement.subject_stems(), _MOST_CANDIDATES)
+        )
+        twin = next((claim for claim in stored if is_same_claim(statement, claim)), None)
+        if statement.label == "settled":
+            # Telling the agent to use a doubted value is no second meaning for it.
+            is_known = any(
+                is_same_value(statement.forms, claim.forms)
+                and (
+                    closeness(statement.quote, claim) >= 0.6
+                    or (len(statement.subject_stems()) < 3
+                    and claim.turn >= self.turn - 1)
+                )
+                for claim in stored
+            )
+            self.remembered |= {} if twin or is_known else {statement: self.turn}
+        elif not twin:
+            self._open(statement)
+        elif statement.label == "hedged" and (twin.status != DISMISSED or twin.quote != statement.quote):
+            self._reopen(twin, statement.quote)
+
+    def _move_on(self) -> None:
+        """A bare "go ahead" is no turn: what was in mind stays in mind."""
+        topic, observed = content_stems(self.text[:_TOPIC_CHARACTERS]), self.observed
+        if (
+            len(topic) < 2
+            and not observed.opened
+            and not observed.cleared
+            and self.turn not in self.remembered.values()
+        ):
+            return
+        has_values = any(sentence.mentions for sentence in self.ends)
+        is_follow_up = len(topic) < 8 and not has_values and _POINTS_BACK.search(self.text)
+        for claim in self.candidates:
+            is_carried_on = claim.turn == self.turn - 1 and is_follow_up
+            if claim.blocks and claim.turn < self.turn and (is_carried_on or closeness(self.text, claim) >= 1.5):
+                self.registry.bring_up(claim, self.turn)
+        self.registry.remember(Recent(self.turn, topic, dict(list(self.remembered.items())[-_MOST_REMEMBERED:])))
+
+    def take(self) -> None:
+        self._clear()
+        self._doubt_again()
+        for index, sentence in enumerate(self.sentences):
+            is_near_an_end = len(self.sentences) - index <= _MOST_REMEMBERED
+            wanted = [mention for mention in sentence.mentions if mention.is_tracked or is_near_an_end]
+            for mention in [*wanted, *[None] * sentence.is_bare_claim]:
+                self._register(statement_of(self.sentences, index, mention, self.question))
+        self._move_on()
+        if self.refused:
+            self.observed.problems.append(
+                f"The cap on open claims is reached, so {len(self.refused)} more are not tracked, starting with"
+                f" “{self.refused[0].quote}”. Clear some, or raise {CAP}."
+            )
+
+
+def observe(registry: Registry, sentences: list[Sentence], observed: Observed, question: str = "") -> None:
+    with registry.writing():
+        _Turn(registry, sentences, question, observed).take()

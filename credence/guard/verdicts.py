@@ -1,0 +1,54 @@
+"""A person's explicit word on a claim: `verify` and `dismiss`, run as commands or typed as a prompt."""
+
+from credence.claims.forms import forms_of
+from credence.claims.secrets import without_secrets
+from credence.claims.stated import QUANTITY
+from credence.claims.statement import Statement
+from credence.errors import CredenceError
+from credence.guard.references import is_same_claim, is_whole_value
+from credence.store.claim import CONFIRMED, CORRECTED, DISMISSED, Claim
+from credence.store.registry import PERSON, Registry
+
+
+def _with_unit(value: str, claim: Claim) -> str:
+    """A bare 3 in place of "2 hours" is 3 hours."""
+    old = QUANTITY.fullmatch(claim.values[0]) if claim.values else None
+    if not old or not value.replace(".", "").replace(",", "").isdecimal():
+        return value
+    return f"{old['currency'] or ''}{value}{old[0][max(old.end('low'), old.end('high')) :]}"
+
+
+def correct(registry: Registry, claim: Claim, value: str, said: str, turn: int) -> None:
+    """The old value stays blocked. The new one is a confirmed claim about the same subject."""
+    value = _with_unit(value, claim)
+    new = Statement(said, claim.subject, [value], "settled", None, claim.kind, PERSON, forms_of(value), claim.terms)
+    same = [one for one in registry.with_keys(new.keys()) if one.number != claim.number]
+    twins = [one for one in same if is_same_claim(new, one)]
+    for twin in twins:
+        registry.set_status(twin, CONFIRMED, said)
+    registry.set_status(claim, CORRECTED, said, twins[0] if twins else registry.add(new, turn, CONFIRMED))
+
+
+def confirm(registry: Registry, claim: Claim, said: str) -> None:
+    if claim.status == CORRECTED and claim.replaced_by:
+        # The first value was right after all.
+        registry.set_status(registry.get(str(claim.replaced_by)), CORRECTED, said, claim)
+    registry.set_status(claim, CONFIRMED, said)
+
+
+def verify(registry: Registry, claim_id: str, value: str = "") -> Claim:
+    claim, value = registry.get(claim_id), without_secrets(value.strip())
+    said = f"credence verify {claim.id} {value}".strip()
+    if value and not forms_of(value):
+        raise CredenceError(f"“{value}” has no letters or digits, so it cannot be a value")
+    if value and claim.values and not is_whole_value(forms_of(_with_unit(value, claim)), claim.forms):
+        correct(registry, claim, value, said, claim.turn)
+    else:
+        confirm(registry, claim, said)
+    return claim
+
+
+def dismiss(registry: Registry, claim_id: str) -> Claim:
+    claim = registry.get(claim_id)
+    registry.set_status(claim, DISMISSED, f"credence dismiss {claim.id}")
+    return claim

@@ -1,0 +1,1 @@
+"""The SQLite store: its schema, its event log and the registry of claims. Standard library only."""
