@@ -3,12 +3,12 @@ BIN := .venv/bin
 INSTALLED := .venv/.installed
 TORCH := torch==2.13.0
 
-.PHONY: run test lint install
+.PHONY: run test lint install claude-code
 
 run: $(INSTALLED)
 	$(BIN)/credence pipeline $(ARGS)
 
-test: $(INSTALLED)
+test: $(INSTALLED) $(if $(shell command -v npm),claude-code)
 	$(BIN)/pytest $(ARGS)
 
 lint: $(INSTALLED)
@@ -18,6 +18,12 @@ lint: $(INSTALLED)
 	$(BIN)/lint-imports
 
 install: $(INSTALLED)
+
+# One test drives the real client, against a mock of its API.
+claude-code: .venv/claude-code/node_modules/.bin/claude
+
+.venv/claude-code/node_modules/.bin/claude: | $(INSTALLED)
+	npm install --silent --no-audit --no-fund --prefix .venv/claude-code @anthropic-ai/claude-code@2.1.358
 
 # PyPI's torch for Linux brings gigabytes of CUDA. Without a GPU, take a CPU build: one that pip
 # already knows of (PIP_FIND_LINKS, a mirror), or else the one on PyTorch's own index.

@@ -1,4 +1,4 @@
-"""From a hook's input to its output. It never exits with 2, which a client takes for a block, and never fails mutely."""
+"""From a hook's input to its output. It never exits with 2, which means a block, and never fails mutely."""
 
 from __future__ import annotations
 

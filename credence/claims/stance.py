@@ -4,96 +4,105 @@ import re
 
 from credence.claims.hedges import any_of, doubt_in
 
-_CHECK = r"(?:(?:double[- ]?|re-?)?check|confirm|verif|test|measur|validat|look)\w*"
-_NOT = r"(?:not|never|nobody|no ?one|cannot|\w*(?:ca|do|does|did|has|have|hav|had|is|was|could|would|wo)n't)"
-# The hedge lexicon reads summaries. These are ways that doubt is put only in typing to someone.
-_TYPED_DOUBT = any_of(
-    r"(?:is|'s|are|at|of|need|needs|takes?) like(?= \W?\d)|thereabouts|wanna say|probly|thnk|dunno|idk|no clue",
-    r"not 100|quote me|should be(?= \W?\d.{0,30}(?:right|but|\?))|somewhere (?:between|around)|or (?:something|smth|sth)|ish|something like",
-    r"(?:be|am|I'm) (?:way |totally |well )?(?:wrong|off|mistaken|misremembering)|mixing \w+(?: \w+)? up|confusing (?:it|that)",
-    r"unless (?:it|I|they|that)|made (?:that|it|this)(?: \w+)? up|(?:always |I )forget|can't recall|up in the air",
-    r"could (?:differ|change)|not (?:so|too|that|totally|completely) sure|second thoughts?|been a while|at least that",
-    r"(?:(?-i:[A-Z])[a-z]+|he|she|they|manager|boss|driver|paralegal|lawyer|accountant|chatgpt|gpt|ai)"
-    r"(?<!doc)(?<!docs)(?<!spec)(?<!page)(?<!it)(?<!log)(?<!contract)(?<!dashboard)(?<!datasheet)(?<!support)"
-    r"(?<!invoice)(?<!manual) (?:also )?(?:said|says|told|reckons|mentioned)",
-    r"chatgpt|(?:sounds?|feels?|seems?) (?:about )?right|rings a bell|let's (?:just )?(?:say|pretend|call)",
+_CHECK = r"(?:(?:double[- ]?|re-?)?check|confirm|verif|measur|validat|test(?= it| that)|look(?= it| that| into))\w*"
+_NOT = r"(?:not|never|nobody|no ?one|cannot|(?:ca|do|does|did|has|have|hav|had|is|was|could|would|wo)n't)"
+_WILL = (
+    r"(?:will|(?:I|we|they)'ll|gonna|(?:going|about|needs?|needed|have|has|plan\w*|trying|went|meant|want|yet) to"
+    r"|let me|should|must|to be|tried(?: to)?|asked \w+(?: \w+)? to|to get \w+(?: \w+)?|before \w+|still|ever"
+    r"|(?:once|until|when|if)(?: \w+){1,3})"
 )
-_NOT_CHECKED = any_of(
-    rf"(?:will|I'll|we'll|they'll|gonna|going to|about to|need(?:s|ed)? to|ha(?:ve|s) to|let me|should|must|to be|plan\w*"
-    rf" to|tried(?: to)?|trying to|went to|meant to|want to|me to|yet to|please|pls|asked \w+(?: \w+)? to|to get \w+(?: \w+)?"
-    rf"|once(?: \w+){{1,2}}|until(?: \w+){{1,3}}|when(?: \w+){{1,2}}|if(?: \w+){{1,3}}|before \w+|still|ever) {_CHECK}(?<!tests)",
-    rf"{_NOT}(?: \w+){{0,2}} (?:{_CHECK}|find|mention\w*|say|list\w*|stated?|show|answer\w*|repl\w+|load|reach|get|tell|specif\w+"
-    rf"|documented|there|heard|had|in (?:the|their))",
-    r"no (?:reply|answer|response|word|mention|luck|access|number|figure|confirmation)|nothing (?:about|on|in|there|yet)",
-    r"waiting (?:on|for|to)|(?:am|I'm|is|are|currently) (?:check|confirm|verify)ing|inconclusive|silent on|forgot to|says nothing",
-    r"(?:mark|treat|consider|call)(?: \w+){1,3} (?:confirmed|verified)",
+_DOCUMENT = (
+    r"(?:docs?|documentation|spec|specification|datasheet|manual|guide|reference|ref|contract|agreement|invoice|faq"
+    r"|statement|dashboard|console|portal|notice|notes|sheet|policy|terms|statute|regulation|clause|section|schedule"
+    r"|changelog|readme|bill|receipt|rfc|handbook|prospectus|certificate|licen[cs]e|lease|plate|letter|insert)"
 )
 _SOURCE = (
-    r"(?:docs?|documentation|spec|specification|datasheet|manual|guide|reference|ref|contract|agreement|invoice|statement"
-    r"|dashboard|console|portal|page|site|logs?|output|response|headers?|schema|report|notice|notes|table|form|sheet"
-    r"|policy|terms|statute|regulation|rule|clause|section|schedule|faq|pdf|label|plate|screen|trace|profiler|test"
-    r"|benchmark|query|support|email|letter|changelog|source|readme|config|settings|quote|card|bill|receipt|rfc|handbook|prospectus|plate|sign|capture|insert|certificate|licen[cs]e|lease|meter|scale)"
+    rf"(?:{_DOCUMENT}|page|site|logs?|output|response|headers?|schema|report|table|form|rule|pdf|label|screen|trace"
+    r"|profiler|test|benchmark|query|support|email|source|settings|card|sign|capture|meter|scale)"
+)
+# The hedge lexicon reads summaries. These are ways that doubt is put only in typing to someone.
+_TYPED_DOUBT = any_of(
+    r"(?:is|'s|are|at|of|needs?|takes?) like(?= \W?\d)|thereabouts|wanna say|probly|thnk|dunno|idk|no clue|ish",
+    r"not 100|quote me|should be(?= \W?\d.{0,30}(?:right|but|\?))|somewhere (?:between|around)|something like",
+    r"(?:be|am|I'm) (?:way |totally |well )?(?:wrong|off|mistaken|misremembering)|or (?:something|smth|sth)",
+    r"mixing \w+(?: \w+)? up|confusing (?:it|that)|(?:not|n't) mistaken|if I understood|up in the air|rings a bell",
+    r"unless (?:it|I|they|that)|made (?:that|it|this)(?: \w+)? up|(?:always |I )forget|can't recall|chatgpt",
+    r"could (?:differ|change)|not (?:so|too|that|totally|completely) sure|second thoughts?|been a while|at least that",
+    r"(?:sounds?|feels?|seems?) (?:about )?right|let's (?:just )?(?:say|pretend)",
+    rf"(?!(?:{_SOURCE}|it|that|this|which|error)\b)(?:(?-i:[A-Z])[a-z]+|s?he|they|manager|boss|driver|lawyer"
+    r"|accountant) (?:also )?(?:said|says|told|reckons|mentioned)",
+    rf"{_WILL} {_CHECK}|{_NOT}(?: \w+){{0,2}} {_CHECK}",
+)
+_NO_RESULT = any_of(
+    rf"{_NOT}(?: \w+){{0,2}} (?:find|mention\w*|say|list\w*|stated?|show|answer\w*|repl\w+|load|reach|get|tell|see"
+    r"|specif\w+|documented|there|heard|had|in (?:the|their)|test\w*|look\w*)",
+    r"no (?:reply|answer|response|word|mention|luck|access|number|figure|confirmation)|timed out|forgot to",
+    r"nothing (?:about|on|in|there|yet)|waiting (?:on|for|to)|(?:check|confirm|verify)ing|inconclusive|silent on",
+    r"says nothing|(?:mark|treat|consider|call)(?: \w+){1,3} (?:confirmed|verified)",
 )
 _EVIDENCE = any_of(
-    r"confirm(?:e?d|s)|verified|(?:double[- ]?|re-?)?checked|measured|tested|timed|counted|weighed|profiled|benchmarked",
+    rf"{_SOURCE} confirm",
+    r"confirm(?:e?d|s)|verified|(?:double[- ]?|re-?)?checked|measured|tested|timed|counted|weighed|profiled",
     r"looked (?:\w+ ){0,2}?(?:up|at|in|on)|turn(?:s|ed) out|in writing|checks out|wrote back|replied|got back to",
-    r"(?:re-?read|pulled|dug (?:out|up)|printed|queried|captured|decoded|calibrated|scoped|logged|curled|dumped|inspected)",
-    r"(?:I|just|we|and|^\W*(?:ok,? |yep,? |nope,? )?)\s?(?:ran|read|saw|found|opened|tried|hit|called|went through|connected"
-    r"|downloaded|sshed|recomputed|sent a test|looked)",
-    rf"{_SOURCE}(?: \S+){{0,3}}? (?:says?|shows?|lists?|states?|gives?|has|have|agrees?|returns?|reports?|reads?|came|puts?)",
-    r"(?:ffprobe|du|df|ls|curl|dig|psql|lsof|top|\S+ -\w+|SHOW \w+) (?:says|shows|reports|returns|prints|gives)",
+    r"re-?read|pulled|dug (?:out|up)|printed|queried|captured|decoded|calibrated|scoped|curled|dumped|inspected",
+    r"(?:I|just|we|and|^\W*(?:ok,? |yep,? |nope,? )?)\s?(?:ran|read|saw|found|opened|tried|hit|called|went through"
+    r"|connected|downloaded|sshed|recomputed|sent a test|looked|logged)",
+    rf"{_SOURCE}(?: \S+){{0,3}}? (?:says?|shows?|lists?|states?|gives?|agrees?|reports?|reads?|came)",
+    rf"{_DOCUMENT}(?: \S+){{0,2}}? (?:has|have|puts?)|{_SOURCE}(?:'s| is)? (?:open|found|arrived)",
+    r"(?:ffprobe|du|df|ls|curl|dig|psql|lsof|top|\w+ -\w+|SHOW \w+) (?:says|shows|reports|returns|prints|gives)",
     rf"(?:per|according to|it's in|it's on|right there in|straight from) (?:\w+'?s? ){{0,3}}{_SOURCE}",
-    r"(?<!need )(?:open now|in front of me)|I(?:'ve| have)(?: just| now)? (?:read|been through|seen|run|got the)|reproduced",
-    rf"{_SOURCE}(?:'s| is)? (?:open|found|arrived)|photographed|backs (?:it|that) up|I'm (?:in|on|looking at) (?:the|their)",
+    r"open now|in front of me|I(?:'ve| have)(?: just| now)? (?:read|been through|seen|run|got the)|reproduced",
+    r"photographed|benchmarked|backs (?:it|that) up|I'm (?:in|on|looking at) (?:the|their)|(?:is|that's) correct",
     r"I (?:was|had it|got it) (?:right|correct)|bang on|on the nose|(?:says|is|was) exactly (?:that|what)",
 )
-_AGREEMENT = any_of(
-    r"confirm(?:e?d|s)|verified|right|correct|matche[sd]|checks out|agrees?|it is|indeed|yes|yep|yup|yeah|exactly|holds",
-    r"as I (?:said|thought)|that's (?:the one|it)|spot on|good|accurate|true|stands|settled|same|bang on|on the nose",
-    r"(?<!than )(?<!forget )what I (?:said|told you|thought)|it does|they do|backs (?:it|that) up",
-)
 _AS_SAID = any_of(
-    r"(?:I|s?he|they)(?: was| were|'s| had it| got it) (?:right|correct)|(?:as|what) I (?:said|told|thought)|exactly that|it (?:matches|does)"
+    r"(?:I|s?he|they)(?: was| were|'s| had it| got it) (?:right|correct)|exactly that|it (?:matches|does)|they do",
+    r"(?<!than )(?<!forget )(?:as|what) I (?:said|told|thought)|that's the one",
+)
+_AGREEMENT = any_of(
+    r"confirm(?:e?d|s)?|verified|right|correct|matche[sd]|checks out|agrees?|it is|indeed|yes|yep|yup|yeah|exactly",
+    r"holds|that's it|spot on|good|accurate|true|stands|settled|same|bang on|on the nose|backs (?:it|that) up",
 )
 _CORRECTION = any_of(
-    r"wrong|nope|incorrect|mistake\w*|my bad|correction|scra(?:tch|p) (?:that|what)|(?:was|were) (?:way )?off|otherwise",
-    r"not (?:right|correct|true)|n't (?:right|correct|match)",
+    r"wrong|nope|incorrect|mistake\w*|my bad|correction|scra(?:tch|p) (?:that|what)|(?:was|were) (?:way )?off",
+    r"otherwise|(?:not|\w+n't) (?:right|correct|true|match)",
 )
-_LEAD = r"^\W*(?:(?:ok(?:ay)?|so|and|then|now|also|anyway|but|just|please|pls|maybe|perhaps|probably|hmm|first|next|meanwhile|oh|actually|yeah|I (?:think|guess|reckon|suppose))\W+)*"
-_DECISION = re.compile(
-    _LEAD
-    + r"(?:(?:can|could|would|will) (?:you|u|we)|let['’]?s(?! (?:just )?(?:say|assume|pretend))|how about|what about|why not"
-    r"|(?:we|you|I) (?:should|could|can just|want|prefer|decided|chose|picked)|(?:I|we)['’]?d (?:like|prefer|rather|go)"
-    r"|(?:I|we)['’]?(?:ve decided|m going with|re going with|ll go with)|go (?:with|ahead|for)"
-    r"|(?:set|make|use|add|put|change|bump|raise|lower|rename|call|name|keep|write|create|give|show|drop|remove|move|fix"
-    r"|try|switch|increase|reduce|pin|run|build|update|implement|refactor|delete|split|expose|start|stick|round|pad|bind"
-    r"|configure|replace|generate|cap it|limit it|default to)\b(?! (?:is|are|was|of|size|time|limit|rate)\b))",
-    re.I,
+_LEAD = (
+    r"^\W*(?:(?:ok(?:ay)?|so|and|then|now|also|anyway|but|just|please|pls|maybe|perhaps|probably|hmm|first|next"
+    r"|meanwhile|oh|actually|yeah|I (?:think|guess|reckon|suppose))\W+)*+"
 )
-_TASTE = any_of(
+_DECISION = any_of(
+    rf"{_LEAD}(?:(?:can|could|would|will) (?:you|u|we)|let's(?! (?:just )?(?:say|assume|pretend))|(?:how|what) about"
+    r"|(?:we|you|I) (?:should|could|can just|want|prefer|decided|chose|picked)(?! (?:to )?(?:say|check|confirm|verif))"
+    r"|(?:I|we)'(?:d (?:like|prefer|rather|go)|ve decided|m going with|re going with|ll go with)|go (?:with|ahead|for)"
+    r"|(?:set|make|use|add|put|change|bump|raise|lower|rename|call|name|keep|write|create|give|show|drop|remove|move"
+    r"|fix|try|switch|increase|reduce|pin|run|build|update|implement|refactor|delete|split|expose|start|stick|round"
+    r"|pad|bind|configure|replace|generate|plot|check|confirm|verify|cap it|limit it|default to|why not)"
+    r"(?! (?:is|are|was|of|size|time|limit|rate)\b))",
     r"(?:would|'d|will|might)(?: \w+)? (?:look|read|feel|be (?:nicer|better|cleaner|fine|enough|good|plenty|clearer))",
-    r"(?:is|are|'s)(?: probably)? (?:fine|enough|plenty|nicer|cleaner)|looks? (?:nicer|better|good)|prefer|just a thought",
+    r"(?:is|are|'s)(?: probably)? (?:fine|enough|plenty|nicer|cleaner)|looks? (?:nicer|better|good)|just a thought",
+    r"wonder if (?:we|you)",
 )
-_QUESTION = re.compile(
-    _LEAD
-    + r"(?:(?:what|why|how|where|which|who|when)\b(?! I\b| we\b)|(?:is|are|was|were|do|does|did|has|have|should|can)"
-    r"(?:n['’]?t)? (?:it|that|this|we|you|u|they|I|anyone|there|our|their|\W?\d|the\b(?=.*\?)))",
-    re.I,
+_QUESTION = any_of(
+    rf"{_LEAD}(?:(?:what|why|how|where|which|who|when)(?! I\b| we\b)|(?:is|are|was|were|do|does|did|has|have|should"
+    r"|can)(?:n't)? (?:it|that|this|we|you|u|they|I|anyone|there|our|their|\W?\d+|the(?=.*\?)))"
 )
-_DID = re.compile(
-    _LEAD
-    + r"(?:(?:I|we)(?:['’]ve| have)? )?(?:just |finally )?(?!(?:us|add|chang|updat|bump|rais|lower|hard-?cod|committ"
-    r"|merg|push|deploy|mov|renam|decid|pick|assum|guess|ask|email|messag|ping|ne|want|ship|fix|remov)ed\b)"
-    r"(?:[a-z]{3,}ed|went|rang|dug|took|ran|put (?:an?|the) \w+(?: \w+)? on)\b",
-    re.I,
+_DID = any_of(
+    rf"{_LEAD}(?:(?:I|we)(?:'ve| have)? )?(?:just |finally )?(?!(?:us|add|chang|updat|bump|rais|lower|hard-?cod"
+    r"|committ|merg|push|deploy|mov|renam|decid|pick|assum|guess|ask|email|messag|ping|ne|want|ship|fix|remov|suppos"
+    r"|estimat|expect|limit|capp|bas|allow|spe|embe)ed\b)"
+    r"(?:[a-z]{3,}ed|went|rang|dug|ran|put (?:an?|the)(?: \w+){1,2} on)"
 )
 _OUTSIDER = any_of(r"their|they|vendor\w*|provider\w*|supplier\w*|carrier\w*|partner\w*|upstream|law|legally")
 
 
 def doubt_of(text: str) -> str | None:
-    """Words of doubt, or words that say that no check has been made."""
-    match = _NOT_CHECKED.search(text) or _TYPED_DOUBT.search(text)
-    return doubt_in(text) or (match[0] if match else None)
+    return doubt_in(text) or ((match := _TYPED_DOUBT.search(text)) and match[0])
+
+
+def is_inconclusive(text: str) -> bool:
+    """A check that failed, or is not over."""
+    return bool(_NO_RESULT.search(text))
 
 
 def reports_check(text: str) -> bool:
@@ -102,11 +111,11 @@ def reports_check(text: str) -> bool:
 
 def tells_of_looking(text: str) -> bool:
     """It opens with something that the speaker did, and that was no edit: "put a meter on it", "rang the depot"."""
-    return bool(_DID.match(text))
+    return bool(_DID.search(text.strip()))
 
 
 def agrees(text: str) -> bool:
-    return bool(_AGREEMENT.search(text)) and not corrects(text)
+    return bool(_AGREEMENT.search(text) or _AS_SAID.search(text)) and not corrects(text)
 
 
 def agrees_with_self(text: str) -> bool:
@@ -120,11 +129,11 @@ def corrects(text: str) -> bool:
 
 def is_decision(clause: str) -> bool:
     """The speaker's own choice, however politely put."""
-    return bool(_DECISION.match(clause) or _TASTE.search(clause))
+    return bool(_DECISION.search(clause.strip()))
 
 
 def is_question(clause: str) -> bool:
-    return bool(_QUESTION.match(clause)) and not is_decision(clause)
+    return bool(_QUESTION.search(clause.strip())) and not is_decision(clause)
 
 
 def names_outsider(text: str) -> bool:

@@ -26,7 +26,8 @@ _AMOUNT = rf"""(?:
 QUANTITY = re.compile(
     rf"""(?P<sign>(?<!\S)-|minus[ ])?(?P<currency>[$£€¥])?(?P<low>{_AMOUNT})
     (?:(?:%|[a-z]{{0,4}})(?P<joint>[ ]?[-–][ ]?|[ ]to[ ]|,?[ ]or[ ](?:maybe[ ])?|[ ]and[ ])[$£€¥]?(?P<high>{_AMOUNT}))?
-    (?:[ -]?(?:business[ ]|working[ ]|calendar[ ])?(?!(?:per|an?|each|every)[ ])(?P<unit>%|¢|°?[a-zµ]+\b)(?P<half>[ ]and[ ]a[ ]half)?)?
+    (?:[ -]?(?:business[ ]|working[ ]|calendar[ ])?(?!(?:per|an?|each|every)[ ])
+       (?P<unit>%|¢|°?[a-zµ]+\b)(?P<half>[ ]and[ ]a[ ]half)?)?
     (?:(?:[ ][a-z]+)??(?:[ ]?/[ ]?|[ ](?:per|an?|each|every)[ ])
        (?P<per>s|sec|second|m|min|minute|h|hr|hour|day|week|mo|month|year)\b)?""",
     re.I | re.X,
@@ -54,7 +55,7 @@ _NO_VALUE = re.compile(
 )
 _IS_A_SUBJECT = re.compile(r"[`\"']?\s*(?:is|are|was|has|have|takes|allows|returns|only|caps|needs|should|can|'s)\b")
 _NUMBERING = re.compile(
-    r"(?:\b(?:line|step|rule|table|ward|room|site|clause|section|page|item|ticket|issue|pr|dkt|option|phase)|#|^\W*$) ?$",
+    r"(?:\b(?:line|step|rule|table|room|site|clause|section|page|item|ticket|issue|pr|option|phase)|#|^\W*$) ?$",
     re.I,
 )
 _NOT_CERTAIN = re.compile(r"100 ?% (?:sure|certain|on|positive|confident)|(?<=not )100 ?%", re.I)

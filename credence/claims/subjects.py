@@ -32,25 +32,25 @@ _GENERAL = set(
 # Words that people and code use for the same thing.
 _KIN = [
     set(map(stem, group.split()))
-    for group in """limit max maximum cap ceiling quota allow allowed most exceed tops budget accept bound threshold
+    for group in """limit max maximum cap ceiling quota allow allowed exceed budget accept bound threshold capacity fit
     min minimum least floor threshold lowest
     rate throttle limiter rps qps rpm bucket quota burst throughput limit pace
-    request req call hit query lookup fetch
+    request req call hit query lookup fetch quota
     expire expiry ttl lifetime valid validity last lapse age stale die live duration good timeout refresh renew
-    timeout deadline wait drop hang idle kill cut give
+    timeout deadline wait drop hang idle kill cut abort
     delay sleep wait pause settle warmup cooldown backoff boot startup ready lag
     retry attempt tries redeliver resend backoff fail failure lockout lock
-    batch chunk bulk slice group page split partition time once
-    page pagination results rows records top
+    batch chunk bulk slice group page split partition once stride
+    page pagination results rows records
     concurrent parallel worker thread semaphore inflight simultaneous pool slot job once permit lane
-    connection conn pool client socket
+    connection conn pool client socket link peer
     retain retention keep kept purge delete prune archive history store cleanup expire
     price cost fee charge rate pay bill surcharge commission tariff amount cut
     tax vat duty gst levy withholding
     interest apr yield coupon rate
     discount rebate off promo
     size big large bytes length len payload upload attachment body
-    char character length len long truncate
+    char character letter length len long truncate trim maxlen
     interval every poll period frequency tick cadence heartbeat refresh schedule cron update ping
     latency slow response lag p99 slo delay
     uptime availability sla slo
@@ -67,7 +67,7 @@ _KIN = [
     refund return chargeback dispute reversal
     payment payout settle transfer transaction txn clear
     deadline due window notice within period grace cutoff limitation
-    user seat customer member account licence license subscriber player people
+    user seat customer member account licence license subscriber player people ppl peer
     database db postgres mysql sql replica
     memory ram heap mem
     disk storage volume space
@@ -90,7 +90,7 @@ _KINDS = {
     "limit": r"\b(?:limit|max|caps?\b|quota|allow|accept|expir|per\b|up to|at most|timeout|lets us)|\d/[a-z]",
     "performance": r"\b(?:latency|throughput|takes|faster|slower|p9\d|uptime|accura|handles)",
 }
-_MOST_AROUND = 40
+_MOST_AROUND, _AROUND_WITH_KIN = 40, 12
 
 
 def is_filler(word: str) -> bool:
@@ -109,9 +109,9 @@ def terms_of(subject: Iterable[str], around: Iterable[str]) -> dict[str, str]:
     """From the words of its clause, and those further off, nearest first."""
     own = [word.lower() for word in subject]
     terms = {stem(word): GENERAL if stem(word) in _GENERAL or units_named(word) else SUBJECT for word in own}
-    kin = [other for group in _KIN if group & terms.keys() for other in sorted(group)]
     shortened = [word[:letters] for word in own for letters in (3, 4) if len(word) > letters + 1]
     near = [word for word in dict.fromkeys(map(stem, around)) if word not in _GENERAL][:_MOST_AROUND]
+    kin = [other for group in _KIN if group & {*terms, *near[:_AROUND_WITH_KIN]} for other in sorted(group)]
     return dict.fromkeys(kin + shortened, KIN) | dict.fromkeys(near, AROUND) | terms
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from pygments.lexer import Lexer
 from pygments.lexers import find_lexer_class_for_filename, get_lexer_by_name
-from pygments.token import Comment
+from pygments.token import Comment, is_token_subtype
 
 from credence.files import write_text
 from credence.guard.matching import Finding
@@ -68,8 +68,8 @@ def _read_as_comments(lexer: Lexer, lines: list[str], comments: dict[int, str]) 
     for position, kind, text in lexer.get_tokens_unprocessed("\n".join(tried) + "\n"):
         if text.strip():
             first = bisect_right(starts, position + len(text) - len(text.lstrip())) - 1
-            fits = kind in Comment and kind not in Comment.Preproc and "\n" not in text.strip()
-            is_comment[first] = fits and is_comment.get(first, True)
+            fits = is_token_subtype(kind, Comment) and not is_token_subtype(kind, Comment.Preproc)
+            is_comment[first] = fits and "\n" not in text.strip() and is_comment.get(first, True)
     return {number: comments[number] for number, place in places.items() if is_comment.get(place)}
 
 

@@ -80,7 +80,7 @@ def _checks(parts: list[Part], claims: list[Claim]) -> Iterator[tuple[list[Part]
     """Each stretch that reports a check and its result, and the claims that a doubt right after it is about."""
     run: list[Part] = []
     for part in [*parts, None]:
-        if part and not (part.clause.doubt or part.clause.is_question or part.clause.is_instruction):
+        if part and not (part.clause.is_unsure or part.clause.is_question or part.clause.is_instruction):
             run.append(part)
             continue
         is_check = any(one.clause.reports_check or stance.corrects(one.clause.text) for one in run)
@@ -89,7 +89,7 @@ def _checks(parts: list[Part], claims: list[Claim]) -> Iterator[tuple[list[Part]
         if is_check and not (
             run[-1].sentence.text.endswith("?") and (not part or part.sentence is not run[-1].sentence)
         ):
-            if not part or not part.clause.doubt or part.clause.is_decision or _THE_REST.search(part.clause.text):
+            if not part or not part.clause.is_unsure or part.clause.is_decision or _THE_REST.search(part.clause.text):
                 yield run, []
             elif doubted := _named(part.clause.text, part.mentions, claims):
                 yield run, doubted
@@ -143,7 +143,7 @@ def _settle(run: list[Part], claims: list[Claim], turn: int, outcome: Outcome) -
     if stance.agrees_with_self(text) and agrees:
         fresh = []
     # The result of a check comes last: "clause 14 says 180".
-    for part, mention in sorted(reversed(fresh), key=lambda found: found[1].is_name):
+    for part, mention in sorted(fresh, key=lambda found: not found[1].is_name)[::-1]:
         fitting = [claim for claim in left if _could_correct(mention, claim) and claim not in outcome.corrected]
         meant = [claim for claim in fitting if claim in denied] or _named(part.clause.text, [], fitting)
         if not meant and not is_settled:
@@ -210,11 +210,15 @@ def doubted_by(
             for one in _named(text, mentions, list(earlier)):
                 has_value = any(is_same_value(mention.forms, one.forms) for mention in mentions)
                 close, is_recent = closeness(text, one), turn - earlier[one] <= _LATELY
-                if (has_value and (
-                    (is_recent and strangeness(text, one) < 3) or close >= _NAMES_IT or (one in last and is_revisit)
-                )) or (not any(mention.is_tracked for mention in mentions) and (
-                    close >= 1.6 or (one in last and (is_revisit or sentence.doubts_another))
-                )):
+                if (
+                    has_value
+                    and (
+                        (is_recent and strangeness(text, one) < 3) or close >= _NAMES_IT or (one in last and is_revisit)
+                    )
+                ) or (
+                    not any(mention.is_tracked for mention in mentions)
+                    and (close >= 1.6 or (one in last and (is_revisit or sentence.doubts_another)))
+                ):
                     found.append(one)
             points_back = sentence.doubts_another and (
                 sentence is sentences[0] and not any(later.mentions for later in sentences[1:2])

@@ -95,8 +95,9 @@ class Context:
         if before[-1:] in ("'", '"') and after[:1] == before[-1]:
             return True
         is_set = before.endswith(("=", ":", "=>")) and before[-2:] not in ("==", "<=", ">=", "!=")
+        is_set = is_set or (self.is_prose and before.endswith((" is", " are", " of")))
         is_option = before.rpartition(" ")[2].startswith("--")
-        return (is_set or is_option or before.startswith("#define")) and after[:1] not in ("+", "%", ".", "(")
+        return (is_set or is_option or before.startswith("#define")) and after[:1] not in ("+", "(")
 
     @property
     def is_marked(self) -> bool:

@@ -7,72 +7,82 @@ from credence.store.claim import Claim
 from credence.store.registry import Recent
 
 ENOUGH = 0
-_TOPIC_CHARACTERS = 20_000
+_TOPIC_CHARACTERS, _MOST_LINES = 20_000, 500
 _COMMON = set(
-    "12 15 16 20 24 25 30 32 40 50 60 64 80 90 100 120 127 128 180 200 255 256 300 360 365 400 404 500 512 1000 1024"
-    " 2000 2048 3000 3600 4096 5000 8000 8080 8192 10000 65535 65536 86400 1000000 0.5 0.1 0.01 0.001 0.05 0.2 1.5".split()
+    """12 15 16 20 24 25 30 32 40 50 60 64 80 90 100 120 127 128 180 200 255 256 300 360 365 400 404 500 512 1000 1024
+    2000 2048 3000 3600 4096 5000 8000 8080 8192 10000 65535 65536 86400 1000000 0.5 0.1 0.01 0.001 0.05 0.2
+    1.5""".split()
 )
+_EVERYWHERE = {"utf 8", "utf8", "ascii", "json", "utc", "get", "post", "true", "false", "null", "none"}
+# What numbers are often for. A name of one of these kinds speaks against a claim that is of none.
 _OTHER_ROLES = [
-    stems(role)
+    set(role.split())
     for role in (
-        "port expose listen localhost",
-        "status code http errno exit response res",
-        "width height margin padding font radius opacity color rgb rgba left gap",
-        "seed random",
-        "head tail top",
-        "range index slice substring round precision",
-        "version",
-        "chmod mode",
+        "port expos liste local",
+        "statu cod http errno exit respo res",
+        "width heigh margi paddi font radiu opaci color rgb rgba left gap quali dpi",
+        "seed rando estim epoch bin head tail top",
+        "rang index slic subst round preci",
+        "versi",
+        "chmod mod",
     )
 ]
+_OTHER_SETTINGS = stems(
+    "page batch chunk timeout delay sleep retry attempt worker thread pool cache buffer queue depth"
+)
+_OTHER_SETTINGS |= stems("age price interval column row length progress score volume percent discount retention ttl")
 
 POINTS: dict[str, float] = {
-    "0 to 2": -12,
-    "3 to 10": -8,
-    "common number": -6,
-    "round number": 1,
-    "rare number": 8,
+    "in most files": -13,
+    "3 to 10": -7,
+    "common number": -5,
+    "round number": 0,
+    "rare number": 4,
     "identifier": 5,
     "plain word": -6,
-    "exact": 1,
-    "text": -1,
-    "converted": -4,
-    "within": -3,
+    "exact": -2,
+    "text": -2,
+    "converted": -6,
+    "within": -4,
     "bulk": -3,
-    "bulk, for a rare value": -3,
+    "bulk, for a rare value": -2,
     "as typed": 0,
-    "a string of its own": 2,
-    "inside a name": -2,
+    "a string of its own": 3,
+    "inside a name": -3,
     "a factor": -3,
-    "set to it": 4,
+    "set to it": 3,
     "same unit": 6,
     "a unit on a count": -6,
-    "other unit": -3,
+    "other unit": -4,
     "an index": -9,
-    "other role": -11,
-    "subject in name": 6,
+    "other role": -10,
+    "subject in name": 0,
     "general in name": 3,
-    "kin in name": 1,
-    "around in name": 0,
+    "kin in name": 5,
+    "around in name": 1,
     "subject in near": 6,
-    "general in near": 3,
+    "general in near": 1,
     "kin in near": 0,
     "around in near": 0,
-    "whole name fits": 0,
-    "just said": 3,
-    "same topic": 4,
-    "asked for something else": -8,
+    "named as said": 6,
+    "bulk, if named as said": -1,
+    "another setting": -7,
+    "just said": 2,
+    "same topic": 3,
+    "asked for something else": -6,
 }
 
 
 def _rarity(form: str, how: str, typed: str) -> str:
     if how == TEXT:
+        if form in _EVERYWHERE:
+            return "in most files"
         is_plain = form.replace(" ", "").isalpha() and typed.replace(" ", "").isalpha() and typed[1:].islower()
         return "plain word" if is_plain else "identifier"
     if form in _COMMON:
         return "common number"
     if len(form) == 1 or form == "10":
-        return "0 to 2" if form in "012" else "3 to 10"
+        return "in most files" if form in "012" else "3 to 10"
     digits = len(form.replace(".", "").strip("0"))
     return "rare number" if digits > 2 or (digits == 2 and len(form) > 2) else "round number"
 
@@ -81,7 +91,7 @@ class Write:
     """What a text as a whole says of the statements whose values are in it."""
 
     def __init__(self, path: str, text: str, lines: int, recent: Recent) -> None:
-        self.bulk = max(0, lines.bit_length() - 3)
+        self.bulk = max(0, min(lines, _MOST_LINES).bit_length() - 3)
         """The more is written, the likelier that a number is there by chance."""
         self._stems, self._recent = stems(f"{path[-60:]} {text[:_TOPIC_CHARACTERS]}"), recent
         self._known: dict[Statement, dict[str, float]] = {}
@@ -106,7 +116,12 @@ def evidence(
     how, *meant = statement.forms[form]
     terms, rarity = statement.terms, _rarity(form, how, statement.values[0])
     found: dict[str, float] = {rarity: 1, how: 1, **write.evidence(statement)}
-    found["bulk, for a rare value" if rarity in ("identifier", "rare number") else "bulk"] = write.bulk
+    name, said = context.name, statement.subject_stems()
+    shared = len(name & said)
+    is_named = context.is_whole_value and (shared > 1 or (shared == 1 and name == said))
+    is_rare = rarity in ("identifier", "rare number")
+    found["bulk, if named as said" if is_named else "bulk, for a rare value" if is_rare else "bulk"] = write.bulk
+    found["named as said"] = is_named
     if how == TEXT:
         found["as typed"] = context.literal in statement.values
         found["a string of its own"] = context.is_whole_value
@@ -119,13 +134,12 @@ def evidence(
         elif units and "" not in units and meant:
             found["a unit on a count" if "" in meant else "other unit"] = 1
         found["an index"] = context.before.endswith(("[", "[:", "[-", "{")) and context.after[:1] in ("]", ":", "}")
-    name, said = context.name, statement.subject_stems()
-    for place, seen in (("name", name), ("near", context.near - name)):
+    for place, seen in (("name", name), ("near", context.near | name)):
         roles = [terms[stem] for stem in seen if stem in terms]
         for role, title in ((SUBJECT, "subject"), (GENERAL, "general"), (KIN, "kin"), (AROUND, "around")):
             found[f"{title} in {place}"] = min(roles.count(role), 3) ** 0.5
-    found["whole name fits"] = sum(stem in terms for stem in name) / (len(name) + 1)
-    if how != TEXT and rarity != "rare number":
+    if how != TEXT and not is_rare and not is_named:
+        found["another setting"] = bool(name & _OTHER_SETTINGS - terms.keys()) and not shared
         found["other role"] = any(role & name and not role & said for role in _OTHER_ROLES)
     return found
 

@@ -133,8 +133,7 @@ class _Turn:
                 is_same_value(statement.forms, claim.forms)
                 and (
                     closeness(statement.quote, claim) >= 0.6
-                    or (len(statement.subject_stems()) < 3
-                    and claim.turn >= self.turn - 1)
+                    or (len(statement.subject_stems()) < 3 and claim.turn >= self.turn - 1)
                 )
                 for claim in stored
             )

@@ -35,6 +35,10 @@ class Clause:
         return stance.doubt_of(self.text)
 
     @cached_property
+    def is_unsure(self) -> bool:
+        return bool(self.doubt) or stance.is_inconclusive(self.text)
+
+    @cached_property
     def is_decision(self) -> bool:
         return stance.is_decision(self.text)
 
@@ -48,7 +52,7 @@ class Clause:
 
     @cached_property
     def reports_check(self) -> bool:
-        return not self.doubt and not self.is_question and stance.reports_check(self.text)
+        return not self.is_unsure and not self.is_question and stance.reports_check(self.text)
 
 
 @dataclass
@@ -103,8 +107,7 @@ class Sentence:
     def may_hold_claim(self) -> bool:
         if self.doubt or stance.names_outsider(self.text):
             return True
-        own = (self.clause_of(mention.place) for mention in self.mentions)
-        return any(len(self.clauses) > 1 or not (clause.is_decision or clause.is_question) for clause in own)
+        return bool(self.mentions) and not all(clause.is_decision or clause.is_question for clause in self.clauses)
 
 
 def _doubt_on(mention: Mention, sentence: Sentence, neighbours: list[Sentence]) -> str | None:

@@ -15,8 +15,6 @@ from credence.store.registry import Recent, Registry
 
 HIGH_RISK, UNVERIFIED, CHECK = "high risk", "unverified", "check"
 _LOW_CONFIDENCE = 0.2
-# A long file is read as the gate reads a write of this many lines: a finding here stops nobody in mid-task.
-_MOST_LINES = 200
 _NOT_SOURCE = {".git", FOLDER, ".venv", "venv", "node_modules", "__pycache__"}
 
 
@@ -90,7 +88,7 @@ def scan(files: Iterable[tuple[str, bytes | OSError]], registry: Registry) -> Sc
             result.skipped.append(f"{path}: not UTF-8 text")
         else:
             lines = content.decode("utf-8-sig", "replace").split("\n")
-            found = matcher.findings(path, lines, list(range(len(lines))), min(len(lines), _MOST_LINES))
+            found = matcher.findings(path, lines, list(range(len(lines))))
             result.findings += {(finding.number, finding.claim.number): finding for finding in found}.values()
             result.files += 1
     return result

@@ -118,7 +118,11 @@ class Registry:
 
     def set_status(self, claim: Claim, status: str, said: str, replaced_by: Claim | None = None) -> None:
         """Only a person's word or command leads here."""
-        claim.status, claim.changed, claim.replaced_by = status, time.time(), replaced_by and replaced_by.number
+        claim.status, claim.changed, claim.replaced_by = (
+            status,
+            time.time(),
+            replaced_by.number if replaced_by else None,
+        )
         self.connection.execute(
             "UPDATE claims SET status = ?, changed = ?, replaced_by = ? WHERE number = ?",
             (status, claim.changed, claim.replaced_by, claim.number),
@@ -127,7 +131,7 @@ class Registry:
         events.append(self.connection, PERSON, "reopened" if status == OPEN else status, claim.number, data)
 
     def log(self, actor: str, kind: str, claim: Claim | None, **data: object) -> None:
-        events.append(self.connection, actor, kind, claim and claim.number, data)
+        events.append(self.connection, actor, kind, claim.number if claim else None, data)
 
     def recent(self) -> Recent:
         query = "SELECT memory FROM recent WHERE scope = ?"
