@@ -15,7 +15,11 @@ from credence.files import read_text, write_text
 
 Settings = dict[str, Any]
 
-_OURS = re.compile(r"\bcredence(?:\.(?:hooks|observer)|-(?:gate|observer))\b")
+# What we install, or one of our programs that a person set up by hand.
+_OURS = re.compile(
+    r"\[credence\] A hook could not start"
+    r"|^(?:\S*python\S* -m credence\.(?:hooks|observer)|(?:\S*/)?credence-(?:gate|observer))$"
+)
 _NOT_STARTED = {"systemMessage": "[credence] A hook could not start, so nothing is guarded. Run: credence install"}
 _COMMIT_MARK = "# credence"
 _TIMEOUT_SECONDS = 120

@@ -1,6 +1,7 @@
 """Every way in which a value may be written: 2 hours is 7200 seconds, and 15% is 0.15."""
 
 import re
+import time
 from collections.abc import Iterator
 
 from credence.claims.literals import number_key
@@ -93,6 +94,8 @@ def _of_quantity(match: re.Match[str]) -> Forms:
         for unit in units:
             if unit in _ISO_DURATIONS:
                 forms[_ISO_DURATIONS[unit].format(number_key(amount))] = [TEXT]
+        if (seconds := amount * _SECONDS.get(units[0], 0) if len(units) == 1 else 0) and 1 <= seconds < 86_400:
+            forms[time.strftime("%H %M %S", time.gmtime(seconds))] = [TEXT]
         if word and amount == int(amount) <= 20:
             forms[f"{NUMBER_WORDS[int(amount)]} {flattened(word).strip() or 'percent'}"] = [TEXT]
     if match[0][0].isalpha() and word:

@@ -7,7 +7,7 @@ from credence.claims.units import units_named
 # Not inside a name or a longer number. A product, or a number with thousands separators, is one literal.
 LITERAL = re.compile(r"[\d.](?<![\w.].)[\w.]{0,40}(?:(?:,(?=\d{3})| ?(?:\*\*?|/|<<) ?(?=\d))[\w.]{1,40}){0,8}", re.A)
 
-_TYPE_SUFFIXES = {"", "f", "d", "l", "u", "n", "m", "x", "ul", "ull", "ll", "st", "nd", "rd", "th", "c"}
+_TYPE_SUFFIXES = {"", "f", "d", "l", "u", "n", "m", "x", "r", "ul", "ull", "ll", "st", "nd", "rd", "th", "c"}
 _SCALES = {"k": 1e3, "K": 1e3, "M": 1e6}
 _CONVERSIONS = {"1", "7", "24", "60", "100", "365", "1000", "1024", "3600", "86400"}
 

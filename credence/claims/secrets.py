@@ -2,7 +2,7 @@
 
 import re
 
-REMOVED = "[secret]"
+_REMOVED = "[removed]"
 
 _KNOWN = re.compile(
     r"""-----BEGIN[ A-Z]{0,30}PRIVATE[ ]KEY[ A-Z]{0,10}-----(?:(?!-----END)[\w+/=\s:,-])*+(?:-----END[ A-Z]*-----)?
@@ -15,7 +15,8 @@ _KNOWN = re.compile(
 _AFTER_A_LEAD = re.compile(
     r"""( ://[^\s:/@]{0,100}: (?=\S{1,200}@) ) \S{1,200}(?=@)
     | ( \b(?:Bearer|Basic|Authorization:[ ]Token)[ ]+ ) (?=\S{0,200}[\d=])[\w./+=~-]{8,}
-    | ( [ ](?:-u|--user)[ =][\w.@-]{1,60}: | \b(?:mysql\w*|sshpass)[ ][^\n]{0,80}?(?<!\S)-p[ ]? | [?&]sig\w*= ) \S+""",
+    | ( [ ](?:-u|--user)[ =][\w.@-]{1,60}: | \b(?:mysql\w*|sshpass)[ ][^\n]{0,80}?(?<!\S)-p[ ]?
+      | redis-cli[ ][^\n]{0,80}?(?<!\S)-a[ ] | [?&]sig\w*= ) \S+""",
     re.X | re.I,
 )
 _NAME = re.compile(
@@ -36,6 +37,14 @@ _ABOUT = re.compile(
     re.I,
 )
 _OPAQUE = re.compile(r"(?<![\w+/=-])[\w+/=-]{20,}")
+_SPEAKS_OF_PASSWORDS = re.compile(
+    r"pass(?:word|wd|phrase|code)|\b(?:pwd?|creds|credentials?|(?:log|sign)[ -]?in)\b", re.I
+)
+_MIXED = re.compile(r"(?<![^\s/:=\"'`])(?=[^\s/]{0,60}?[\d!@#$%^&*])[A-Za-z][\w!@#$%^&*+-]{5,60}(?![\w/(]|\.\w)")
+_MEASURE = re.compile(
+    r"[\d.,]+[-/]?[A-Za-z/]{1,8}|(?:aes|sha|rsa|hmac|[ehrp]s|ed|base|utf|argon|pbkdf|oauth)[\d-]\S*", re.I
+)
+_HAS_SYMBOL = re.compile(r"[A-Za-z\d][!#$%^&*]+[A-Za-z\d]")
 _REACH = 9
 
 
@@ -53,7 +62,7 @@ def _is_secret(word: str, name: re.Match[str], is_linked: bool) -> bool:
     if name["password"]:
         is_plain_secret = is_linked and name[0].lower() != "login" and not _ABOUT.fullmatch(bare)
         return is_plain_secret or (has_letters_and_more and len(bare) > 5 and not bare[0].isdigit())
-    is_measure = re.fullmatch(r"[\d.,]+[-/]?[A-Za-z/]{1,8}|(?:aes|sha|rsa|hmac|[ehrp]s|ed|base|utf)\S*", bare, re.I)
+    is_measure = _MEASURE.fullmatch(bare)
     if name[0].lower() == "secret" and is_linked and len(bare) > 7 and not _ABOUT.fullmatch(bare):
         return not is_measure
     return has_letters_and_more and not is_measure and len(bare) >= (8 if is_linked else 16) and bare[0] != "/"
@@ -82,11 +91,19 @@ def _named_secrets(text: str) -> list[tuple[int, int]]:
     return found
 
 
+def _unless_harmless(word: re.Match[str]) -> str:
+    """A word that mixes letters with digits or symbols, where passwords are spoken of or it has both."""
+    around = word.string[max(0, word.start() - 60) : word.end() + 40]
+    has_both = _HAS_SYMBOL.search(word[0]) and re.search(r"\d", word[0]) and not word[0].islower()
+    is_name = _MEASURE.fullmatch(word[0]) or re.fullmatch(r"[a-z]+(?:-[a-z]+)+-\d|[A-Za-z]+!", word[0])
+    return _REMOVED if has_both or (_SPEAKS_OF_PASSWORDS.search(around) and not is_name) else word[0]
+
+
 def without_secrets(text: str) -> str:
-    text = _AFTER_A_LEAD.sub(lambda match: f"{match[match.lastindex or 0]}{REMOVED}", _KNOWN.sub(REMOVED, text))
+    text = _AFTER_A_LEAD.sub(lambda match: f"{match[match.lastindex or 0]}{_REMOVED}", _KNOWN.sub(_REMOVED, text))
     kept, end = [], 0
     for start, stop in sorted(_named_secrets(text)):
-        kept += [text[end:start], REMOVED] if start >= end else []
+        kept += [text[end:start], _REMOVED] if start >= end else []
         end = max(end, stop)
-    text = "".join([*kept, text[end:]])
-    return _OPAQUE.sub(lambda match: REMOVED if _is_random(match[0][:500], 5) else match[0], text)
+    text = _MIXED.sub(_unless_harmless, "".join([*kept, text[end:]]))
+    return _OPAQUE.sub(lambda match: _REMOVED if _is_random(match[0][:500], 5) else match[0], text)

@@ -3,18 +3,20 @@
 import re
 
 from credence.claims.hedges import any_of, doubt_in
+from credence.claims.subjects import is_filler
 
 _CHECK = r"(?:(?:double[- ]?|re-?)?check|confirm|verif|measur|validat|test(?= it| that)|look(?= it| that| into))\w*"
 _NOT = r"(?:not|never|nobody|no ?one|cannot|(?:ca|do|does|did|has|have|hav|had|is|was|could|would|wo)n't)"
 _WILL = (
     r"(?:will|(?:I|we|they)'ll|gonna|(?:going|about|needs?|needed|have|has|plan\w*|trying|went|meant|want|yet) to"
-    r"|let me|should|must|to be|tried(?: to)?|asked \w+(?: \w+)? to|to get \w+(?: \w+)?|before \w+|still|ever"
-    r"|(?:once|until|when|if)(?: \w+){1,3})"
+    r"|let me|should|must|to be|tried(?: to)?|asked \w+(?: \w+)? to|to get \w+(?: \w+)?|before \w+|still|ever|to have"
+    r"|(?:once|until|when|if|after|unless|soon as)(?: \S+){1,3})"
 )
 _DOCUMENT = (
     r"(?:docs?|documentation|spec|specification|datasheet|manual|guide|reference|ref|contract|agreement|invoice|faq"
     r"|statement|dashboard|console|portal|notice|notes|sheet|policy|terms|statute|regulation|clause|section|schedule"
-    r"|changelog|readme|bill|receipt|rfc|handbook|prospectus|certificate|licen[cs]e|lease|plate|letter|insert)"
+    r"|changelog|readme|bill|receipt|rfc|handbook|prospectus|certificate|licen[cs]e|lease|plate|letter|insert"
+    r"|guidelines|announcement)"
 )
 _SOURCE = (
     rf"(?:{_DOCUMENT}|page|site|logs?|output|response|headers?|schema|report|table|form|rule|pdf|label|screen|trace"
@@ -28,6 +30,7 @@ _TYPED_DOUBT = any_of(
     r"mixing \w+(?: \w+)? up|confusing (?:it|that)|(?:not|n't) mistaken|if I understood|up in the air|rings a bell",
     r"unless (?:it|I|they|that)|made (?:that|it|this)(?: \w+)? up|(?:always |I )forget|can't recall|chatgpt",
     r"could (?:differ|change)|not (?:so|too|that|totally|completely) sure|second thoughts?|been a while|at least that",
+    r"walked (?:that|it) back|(?:can't|cannot|couldn't) reproduce|is it really",
     r"(?:sounds?|feels?|seems?) (?:about )?right|let's (?:just )?(?:say|pretend)",
     rf"(?!(?:{_SOURCE}|it|that|this|which|error)\b)(?:(?-i:[A-Z])[a-z]+|s?he|they|manager|boss|driver|lawyer"
     r"|accountant) (?:also )?(?:said|says|told|reckons|mentioned)",
@@ -47,9 +50,12 @@ _EVIDENCE = any_of(
     r"re-?read|pulled|dug (?:out|up)|printed|queried|captured|decoded|calibrated|scoped|curled|dumped|inspected",
     r"(?:I|just|we|and|^\W*(?:ok,? |yep,? |nope,? )?)\s?(?:ran|read|saw|found|opened|tried|hit|called|went through"
     r"|connected|downloaded|sshed|recomputed|sent a test|looked|logged)",
-    rf"{_SOURCE}(?: \S+){{0,3}}? (?:says?|shows?|lists?|states?|gives?|agrees?|reports?|reads?|came)",
+    rf"{_SOURCE}(?: \S+){{0,3}}? (?:says?|shows?|lists?|states?|gives?|agrees?|reports?|reads?|came"
+    r"|specif(?:y|ies))",
     rf"{_DOCUMENT}(?: \S+){{0,2}}? (?:has|have|puts?)|{_SOURCE}(?:'s| is)? (?:open|found|arrived)",
     r"(?:ffprobe|du|df|ls|curl|dig|psql|lsof|top|\w+ -\w+|SHOW \w+) (?:says|shows|reports|returns|prints|gives)",
+    r"(?-i:SELECT|SHOW) .{3,60}? (?:returns|gives|says)|--\w+ (?:says|shows)|had a look|in hand|and got",
+    r"sent a photo|do say",
     rf"(?:per|according to|it's in|it's on|right there in|straight from) (?:\w+'?s? ){{0,3}}{_SOURCE}",
     r"open now|in front of me|I(?:'ve| have)(?: just| now)? (?:read|been through|seen|run|got the)|reproduced",
     r"photographed|benchmarked|backs (?:it|that) up|I'm (?:in|on|looking at) (?:the|their)|(?:is|that's) correct",
@@ -65,7 +71,7 @@ _AGREEMENT = any_of(
 )
 _CORRECTION = any_of(
     r"wrong|nope|incorrect|mistake\w*|my bad|correction|scra(?:tch|p) (?:that|what)|(?:was|were) (?:way )?off",
-    r"otherwise|(?:not|\w+n't) (?:right|correct|true|match)",
+    r"otherwise|(?:it's|is|are) actually|actually(?= \W?\d| it's)|(?:not|\w+n't) (?:right|correct|true|match)",
 )
 _LEAD = (
     r"^\W*(?:(?:ok(?:ay)?|so|and|then|now|also|anyway|but|just|please|pls|maybe|perhaps|probably|hmm|first|next"
@@ -85,7 +91,7 @@ _DECISION = any_of(
 )
 _QUESTION = any_of(
     rf"{_LEAD}(?:(?:what|why|how|where|which|who|when)(?! I\b| we\b)|(?:is|are|was|were|do|does|did|has|have|should"
-    r"|can)(?:n't)? (?:it|that|this|we|you|u|they|I|anyone|there|our|their|\W?\d+|the(?=.*\?)))"
+    r"|can)(?:n't)? (?:it|that|this|we|you|u|they|I|anyone|there|our|their|\W?\d+|the(?=.*\?))|should the)"
 )
 _DID = any_of(
     rf"{_LEAD}(?:(?:I|we)(?:'ve| have)? )?(?:just |finally )?(?!(?:us|add|chang|updat|bump|rais|lower|hard-?cod"
@@ -93,10 +99,45 @@ _DID = any_of(
     r"|estimat|expect|limit|capp|bas|allow|spe|embe)ed\b)"
     r"(?:[a-z]{3,}ed|went|rang|dug|ran|put (?:an?|the)(?: \w+){1,2} on)"
 )
+_SOURCE_NAMED = any_of(_SOURCE)
+_DOCUMENT_NAMED = any_of(_DOCUMENT, r"(?:pricing|limits?|plan|quotas?|billing) page|rate card|their (?:site|support)")
+_OWN_WORK = any_of(
+    r"\w*mock\w*|stub\w*|fake|fixtures?|diff|local(?:ly|host)?|hard-?coded|lint\w*|ci|(?:unit )?tests|test suite|pr",
+    r"staging|dev|you (?:wrote|set|used|put)|your \w+|I wrote|emulator|simulat\w+|migration|ours|sample|code",
+)
+_THING_CHECKED = re.compile(
+    rf"\b(?:our|my|(?:timed|measured|tested|benchmarked|profiled|counted|verified|confirmed) the)(?: own)? "
+    rf"(?!(?:\S+ )?(?:{_SOURCE}|plan|account|tier|phone|own|bad|"
+    r"memory|guess|side|end|desk|hand|ticket|question)\b)([\w.-]+)",
+    re.I,
+)
+_PROPER_NAME = re.compile(r"\b[A-Z][a-z]{2,}\w*")
+_NEUTRAL = re.compile(
+    r"\b(?:max\w*|min\w*mum|median|average|peak|actual|real|limit\w*|cap\w{0,3}|value|number|figure|answer|stated|most"
+    r"|found|hand|fine|works?|listed|apart|today|morning|myself|finally|official|sorry|total|exact\w*)\b",
+    re.I,
+)
+_DENIAL_BEFORE = re.compile(r"(?:\bnot|n['’]t|instead of|rather than|no longer|\bI said)(?: the| an?)? \W?$", re.I)
+_DENIAL_AFTER = re.compile(
+    r"\W? (?:was|is)(?:(?: way)? (?:wrong|off|incorrect|old|outdated|dropped)|(?:n['’]?t| not) right)", re.I
+)
+_HOW_CHECKED = re.compile(r".*(?::(?= )|\b(?:says?|shows?|lists?|states?|gives?|reports?|reads|returns)\b)", re.I)
+_TAKING_BACK = any_of(r"scra(?:tch|p) (?:that|what)|(?:the|a) wrong|take (?:that|it) back|(?:ignore|forget) what I")
+_SECONDING = any_of(r"also|too|as well|agrees?|confirms?|same|again|still|yet")
+_NO_DOUBT = any_of(
+    r"(?:sure|know|idea|clue|wonder\w*) (?:why|how (?!many|much|long)|what's|where)\w*",
+    r"remember to|inference|estimators?|assumes? (?:an? |the )?role|todo (?:list|app)",
+    r"(?:not|no longer) (?:an? )?(?:hearsay|guess)|stop treating.{0,40}? guess",
+)
+_CHECKED_IT = any_of(r"(?:\w{3,}ed|read|ran|saw|found) (?:it|that)(?= |$)(?! (?:the|our|we|is|has|was|[a-z]+s)\b)")
+_OF_THE_CHECK = any_of(
+    rf"(?:that|those|the) (?:\w+ )?{_DOCUMENT}|looking at|I (?:only )?(?:read|tested|measured)|re-?check"
+)
 _OUTSIDER = any_of(r"their|they|vendor\w*|provider\w*|supplier\w*|carrier\w*|partner\w*|upstream|law|legally")
 
 
 def doubt_of(text: str) -> str | None:
+    text = _NO_DOUBT.sub("", text)
     return doubt_in(text) or ((match := _TYPED_DOUBT.search(text)) and match[0])
 
 
@@ -127,6 +168,54 @@ def corrects(text: str) -> bool:
     return bool(_CORRECTION.search(text))
 
 
+def denies(before: str, after: str) -> bool:
+    """Of the value between them."""
+    return bool(_DENIAL_BEFORE.search(before[-30:]) or _DENIAL_AFTER.match(after))
+
+
+def checked_it(text: str) -> bool:
+    return bool(_CHECKED_IT.search(text))
+
+
+def revisits_a_check(text: str) -> bool:
+    return bool(_OF_THE_CHECK.search(text))
+
+
+def takes_back(text: str) -> bool:
+    return bool(_TAKING_BACK.search(text))
+
+
+def is_seconded(text: str) -> bool:
+    return bool(_SECONDING.search(text))
+
+
+def names_document(text: str) -> bool:
+    return bool(_DOCUMENT_NAMED.search(text))
+
+
+def own_work_in(text: str) -> list[str]:
+    return _OWN_WORK.findall(text.lower())
+
+
+def things_checked(text: str) -> list[str]:
+    """ "Timed the build", "our proxy": what was looked at, where that is no source."""
+    return _THING_CHECKED.findall(text)
+
+
+def proper_names(text: str) -> set[str]:
+    return {name for name in _PROPER_NAME.findall(without_stance(text)) if not is_filler(name)}
+
+
+def agrees_outright(text: str) -> bool:
+    """ "Confirmed" may go on to say what was; "right" and "it is" refer to what was said before."""
+    return agrees(re.sub(r"(?i)confirm\w*|verified|exactly|good for", "", text))
+
+
+def result_in(clause: str) -> str:
+    """What follows "the manual says", if anything does."""
+    return _HOW_CHECKED.sub("", clause, count=1) or clause
+
+
 def is_decision(clause: str) -> bool:
     """The speaker's own choice, however politely put."""
     return bool(_DECISION.search(clause.strip()))
@@ -142,6 +231,10 @@ def names_outsider(text: str) -> bool:
 
 def without_stance(text: str) -> str:
     """What is left to tell which claim is meant."""
-    return re.sub(
-        rf"\b{_SOURCE}\b", " ", _CORRECTION.sub(" ", _AGREEMENT.sub(" ", _EVIDENCE.sub(" ", text))), flags=re.I
-    )
+    for pattern in (_EVIDENCE, _AS_SAID, _AGREEMENT, _CORRECTION, _SOURCE_NAMED):
+        text = pattern.sub(" ", text)
+    return text
+
+
+def without_neutral_words(text: str) -> str:
+    return _NEUTRAL.sub(" ", text)

@@ -53,7 +53,7 @@ _NO_VALUE = re.compile(
     r"|UUID|iOS|macOS|GitHub|PDF|p\d\d|[23]fa|s3|ec2|k8s|e2e|i2c|co2|oauth2?|one|zero|100%|top-of-\S+|end-\S+)s?",
     re.I,
 )
-_IS_A_SUBJECT = re.compile(r"[`\"']?\s*(?:is|are|was|has|have|takes|allows|returns|only|caps|needs|should|can|'s)\b")
+_IS_A_SUBJECT = re.compile(r"[`\"']?\s*(?:is|are|was|has|have|takes|allows|returns|only|needs|should|can|'s)\b|=")
 _NUMBERING = re.compile(
     r"(?:\b(?:line|step|rule|table|room|site|clause|section|page|item|ticket|issue|pr|option|phase)|#|^\W*$) ?$",
     re.I,
@@ -99,6 +99,6 @@ def stated_values(sentence: str) -> list[tuple[Span, bool]]:
             name = place.of(sentence)
             if len(name.split()) > 3:
                 position = place.start
-            elif not (is_file_name(name) or _NO_VALUE.fullmatch(name) or name == "secret"):
+            elif not (is_file_name(name) or _NO_VALUE.fullmatch(name)):
                 found += [] if _IS_A_SUBJECT.match(sentence, place.end) else [(place, not name[0].isdigit())]
     return found

@@ -1,7 +1,5 @@
 """One thing that someone said, in the form that the guard stores and matches."""
 
-import json
-
 # No dataclass: importing that module would double the gate's running time.
 
 
@@ -28,14 +26,12 @@ class Statement:
         The unit "" is a count of things.
         """
         self.terms = terms
-        """Stems that tell of its subject, each with how it does: SUBJECT, GENERAL, AROUND or KIN."""
+        """Stems that tell of its subject, each with how it does."""
+        self.subject_stems = {stem for stem, role in terms.items() if role in (SUBJECT, GENERAL)}
 
-    def dumped(self) -> str:
-        fields = ("quote", "subject", "values", "label", "doubt", "kind", "speaker", "forms", "terms")
-        return json.dumps({name: getattr(self, name) for name in fields})
-
-    def subject_stems(self) -> set[str]:
-        return {stem for stem, role in self.terms.items() if role in (SUBJECT, GENERAL)}
+    def fields(self) -> dict[str, object]:
+        names = ("quote", "subject", "values", "label", "doubt", "kind", "speaker", "forms", "terms")
+        return {name: getattr(self, name) for name in names}
 
     def keys(self) -> set[str]:
         """What the text of a write must contain if it is to hold the value."""
@@ -43,4 +39,5 @@ class Statement:
 
 
 EXACT, CONVERTED, WITHIN, TEXT = "exact", "converted", "within", "text"
-SUBJECT, GENERAL, AROUND, KIN = "s", "g", "a", "k"
+# A word of its clause, or a very general one; a word from further off; what code calls the first, or the last.
+SUBJECT, GENERAL, AROUND, KIN, REMOTE = "s", "g", "a", "k", "r"

@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Iterable
+from functools import cache
+from pathlib import Path
 
-from credence.claims.statement import AROUND, GENERAL, KIN, SUBJECT
+from credence.claims.statement import AROUND, GENERAL, KIN, REMOTE, SUBJECT
 from credence.claims.units import units_named
 from credence.claims.words import stem, words
 
@@ -20,7 +22,7 @@ _FILLER = set(
     set new think thinks thought believe guess guessing probably prob prolly maybe perhaps possibly apparently iirc
     afaik supposedly roughly approximately remember recall memory heard told reckon reckons pretty fairly likely assume
     certain unsure mentioned claims claimed someone somebody tbh hmm actually called comes come ish seem seems
-    secret""".split()
+    removed""".split()
 )
 _GENERAL = set(
     map(
@@ -29,60 +31,7 @@ _GENERAL = set(
         " config setting code key request call error user item line list test run check field length level".split(),
     )
 )
-# Words that people and code use for the same thing.
-_KIN = [
-    set(map(stem, group.split()))
-    for group in """limit max maximum cap ceiling quota allow allowed exceed budget accept bound threshold capacity fit
-    min minimum least floor threshold lowest
-    rate throttle limiter rps qps rpm bucket quota burst throughput limit pace
-    request req call hit query lookup fetch quota
-    expire expiry ttl lifetime valid validity last lapse age stale die live duration good timeout refresh renew
-    timeout deadline wait drop hang idle kill cut abort
-    delay sleep wait pause settle warmup cooldown backoff boot startup ready lag
-    retry attempt tries redeliver resend backoff fail failure lockout lock
-    batch chunk bulk slice group page split partition once stride
-    page pagination results rows records
-    concurrent parallel worker thread semaphore inflight simultaneous pool slot job once permit lane
-    connection conn pool client socket link peer
-    retain retention keep kept purge delete prune archive history store cleanup expire
-    price cost fee charge rate pay bill surcharge commission tariff amount cut
-    tax vat duty gst levy withholding
-    interest apr yield coupon rate
-    discount rebate off promo
-    size big large bytes length len payload upload attachment body
-    char character letter length len long truncate trim maxlen
-    interval every poll period frequency tick cadence heartbeat refresh schedule cron update ping
-    latency slow response lag p99 slo delay
-    uptime availability sla slo
-    token jwt session auth login credential oauth
-    sign signature hmac algorithm alg hash digest cipher
-    weight heavy mass load payload weigh capacity
-    temperature temp heat hot cold thermal celsius degrees
-    speed velocity fast baud bitrate clock freq
-    voltage volt vref battery supply
-    distance range radius far reach
-    width wide height tall dimension resolution pixels diameter
-    mail email smtp message send recipient sms text notification msg
-    parcel shipment package consignment label carrier courier delivery freight
-    refund return chargeback dispute reversal
-    payment payout settle transfer transaction txn clear
-    deadline due window notice within period grace cutoff limitation
-    user seat customer member account licence license subscriber player people ppl peer
-    database db postgres mysql sql replica
-    memory ram heap mem
-    disk storage volume space
-    version release image runtime pin
-    region zone location
-    port listen
-    picture image photo img
-    lead delivery eta transit arrive ship
-    growth forecast projection expected estimate
-    sample sampling hz freq
-    drift tolerance skew accuracy error deviation precision
-    lease hold reserve reservation
-    dose dosage mg
-    dimension dim embedding vector""".splitlines()
-]
+_FOR_COUNTS, _FOR_DURATIONS = ("batch", "chunk", "slic"), ("delai", "sleep", "timeo", "inter", "ttl")
 _KINDS = {
     "price": r"[$£€¥]|\b(?:pric|cost|fees?\b|charg|commission|cents?\b|euro|dollar|usd|tariff|surcharge)",
     "version": r"\bversion|\bv\d|\d\.\d+\.\d|\bfirmware|\brelease\b",
@@ -105,14 +54,31 @@ def content_stems(text: str) -> set[str]:
     return set(map(stem, content_words(text)))
 
 
-def terms_of(subject: Iterable[str], around: Iterable[str]) -> dict[str, str]:
-    """From the words of its clause, and those further off, nearest first."""
-    own = [word.lower() for word in subject]
-    terms = {stem(word): GENERAL if stem(word) in _GENERAL or units_named(word) else SUBJECT for word in own}
+@cache
+def _kin() -> dict[str, list[str]]:
+    """From what people say to what code calls it. The lexicon is model-written."""
+    found: dict[str, list[str]] = {}
+    for line in Path(__file__).with_name("kin.txt").read_text(encoding="utf-8").splitlines():
+        said, named = line.split(">")
+        for word in said.split():
+            found.setdefault(stem(word), []).extend(named.split())
+    return found
+
+
+def _kin_of(stems: Iterable[str]) -> list[str]:
+    return [stem(word) for one in stems for word in _kin().get(one, ())]
+
+
+def terms_of(subject: Iterable[str], around: Iterable[str], units: set[str]) -> dict[str, str]:
+    """From the words of its clause, those further off (nearest first), and the value's units."""
+    own = [word.lower() for word in subject if not units_named(word)]
+    terms = {stem(word): GENERAL if stem(word) in _GENERAL else SUBJECT for word in own}
     shortened = [word[:letters] for word in own for letters in (3, 4) if len(word) > letters + 1]
-    near = [word for word in dict.fromkeys(map(stem, around)) if word not in _GENERAL][:_MOST_AROUND]
-    kin = [other for group in _KIN if group & {*terms, *near[:_AROUND_WITH_KIN]} for other in sorted(group)]
-    return dict.fromkeys(kin + shortened, KIN) | dict.fromkeys(near, AROUND) | terms
+    further = dict.fromkeys(stem(word) for word in around if not units_named(word))
+    near = [one for one in further if one not in _GENERAL][:_MOST_AROUND]
+    likely = _FOR_COUNTS if "" in units else _FOR_DURATIONS if units & {"ms", "s", "min", "h"} else ()
+    remote = dict.fromkeys([*likely, *_kin_of(near[:_AROUND_WITH_KIN])], REMOTE)
+    return remote | dict.fromkeys(near, AROUND) | dict.fromkeys(_kin_of(terms) + shortened, KIN) | terms
 
 
 def kind_of(text: str) -> str:

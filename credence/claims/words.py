@@ -1,6 +1,7 @@
 """Words, alike in prose and in code: `maxRetries`, `MAX_RETRY` and "max retrying" have the same stems."""
 
 import re
+from functools import lru_cache
 
 words = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+").findall
 
@@ -8,6 +9,7 @@ _STEM_LETTERS = 5
 _ALL_BUT_LETTERS_AND_DIGITS = bytes(code if chr(code).isalnum() and code < 128 else 32 for code in range(256)).lower()
 
 
+@lru_cache(maxsize=2**16)
 def stem(word: str) -> str:
     word = word.lower()
     for ending in ("ing", "ed", "es", "s", "e"):

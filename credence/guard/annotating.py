@@ -11,7 +11,7 @@ from pygments.lexers import find_lexer_class_for_filename, get_lexer_by_name
 from pygments.token import Comment, is_token_subtype
 
 from credence.files import write_text
-from credence.guard.matching import Finding
+from credence.guard.matching import ANNOTATION, Finding
 from credence.store.claim import CORRECTED
 
 _SYNTAXES = ("# {}", "// {}", "-- {}", "<!-- {} -->", "/* {} */", "; {}", "% {}", "(* {} *)", ".. {}")
@@ -34,10 +34,8 @@ def _lexer(path: Path) -> Lexer | None:
 
 def _words(finding: Finding) -> str:
     claim = finding.claim
-    verdict = (
-        "WRONG, UNVERIFIED" if claim.status == CORRECTED else "STALE, UNVERIFIED" if claim.is_stale else "UNVERIFIED"
-    )
-    return f"{verdict} - credence {claim.id} - {' '.join(_UNSAFE.sub(' ', claim.quote[:_MOST_QUOTED]).split())}"
+    verdict = "WRONG, " if claim.status == CORRECTED else "STALE, " if claim.is_stale else ""
+    return f"{verdict}{ANNOTATION}{claim.id} - {' '.join(_UNSAFE.sub(' ', claim.quote[:_MOST_QUOTED]).split())}"
 
 
 def _may_precede(path: Path, lines: list[str], number: int) -> bool:

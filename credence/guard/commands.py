@@ -7,7 +7,7 @@ from credence.guard.shell import Command
 
 _READERS = set(
     "cat less more head tail grep egrep fgrep zgrep zcat rg ag ack ls tree wc sort uniq cut tr diff cmp comm file stat"
-    " du df pwd cd pushd popd which type whoami date echo printf true false test [ [[ sleep jq awk gawk column nl od"
+    " du df pwd cd pushd popd which type whoami date echo printf true false test [ [[ jq awk gawk column nl od"
     " xxd hexdump strings ps top lsof ss netstat dig nslookup host ping traceroute man bat fd locate printenv uname"
     " journalctl dmesg basename dirname realpath readlink md5sum sha256sum bc expr seq for done fi } nm objdump readelf"
     " ffprobe identify exiftool pdfinfo pdftotext pdfgrep csvgrep csvcut csvstat xmllint pytest mypy tsc free lsusb"
@@ -19,6 +19,8 @@ _READING_VERBS = set(
     " s_client x509 scan ttl hget hgetall llen keys freeze logcat dumpsys getprop".split()
 )
 _WRITING_VERBS = {"set", "put", "create", "update", "apply", "add", "commit", "run", "install", "exec", "patch", "-m"}
+_PRINTERS = {"echo", "printf", "jq", "yq", "awk", "sed", "python", "python3", "node"}
+_HOUSEKEEPERS = {"rm", "mv", "cp", "mkdir", "touch", "chmod", "kill"}
 _NAMING_OPTIONS = {"-n", "--namespace", "--profile", "--context", "--project", "-C"}
 _SQL_CLIENTS = {"psql", "mysql", "mariadb", "sqlite3", "duckdb", "clickhouse-client", "bq", "sqlcmd", "mongosh"}
 _SQL_WRITES = (
@@ -36,9 +38,8 @@ def _edits_in_place(arguments: list[str]) -> bool:
 
 
 def only_reads(command: Command) -> bool:
+    """Whatever its output is redirected to."""
     program, *arguments = command.call
-    if command.outputs:
-        return False
     if program in ("sed", "yq", "perl"):
         return not _edits_in_place(arguments)
     if program == "find":
@@ -71,8 +72,16 @@ def _substitutions(arguments: list[str], cwd: str) -> list[Change]:
     return [edited(file, edits, cwd) for file in files] if edits else []
 
 
+def _passes_values_on(command: Command) -> bool:
+    """What `grep 50 log > found` looks for is not what it writes, and a branch's name states nothing."""
+    program, *arguments = command.call
+    if program == "git":
+        return bool({"commit", "config"} & set(arguments[:3]))
+    return bool(command.documents) or program in _PRINTERS or not (program in _HOUSEKEEPERS or only_reads(command))
+
+
 def changes_made(pipeline: list[Command], cwd: str) -> list[Change]:
-    if all(map(only_reads, pipeline)):
+    if all(only_reads(command) and not command.outputs for command in pipeline):
         return []
     calls = [command.call for command in pipeline]
     targets = [path for command in pipeline for path in command.outputs]
@@ -85,7 +94,7 @@ def changes_made(pipeline: list[Command], cwd: str) -> list[Change]:
             found += edits
         elif program == "sed" and any(word.endswith("/d") for word in arguments):
             continue
-        elif program not in ("grep", "rg", "head", "tail", "rm"):
+        elif _passes_values_on(command):
             typed = " ".join(command.words).replace("\\n", "\n")
             found += [Change(target, "", text) for text in (f"{typed} {command.comment}", *command.documents)]
     return found

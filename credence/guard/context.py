@@ -49,7 +49,8 @@ class Context:
             path.lower().endswith(_PROSE) or is_comment(line) or " # " in self.before or " // " in self.before
         )
         own, following = self._own_words(), words(self.after.lstrip(" *,-/")[:40].split("  ")[0])[:3]
-        self.name = {*map(stem, own), *map(stem, following if self.is_prose else ())} - _SYNTAX
+        naming = (word for word in own + following * self.is_prose if not units_named(word) or word.lower() == "min")
+        self.name = set(map(stem, naming)) - _SYNTAX
         self.near = stems(
             " ".join([self.before, self.after, path[-60:], *(one[:_REACH] for one in self._neighbours())])
         )
@@ -95,7 +96,7 @@ class Context:
         if before[-1:] in ("'", '"') and after[:1] == before[-1]:
             return True
         is_set = before.endswith(("=", ":", "=>")) and before[-2:] not in ("==", "<=", ">=", "!=")
-        is_set = is_set or (self.is_prose and before.endswith((" is", " are", " of")))
+        is_set = is_set or (self.is_prose and not {"is", "are", "of"}.isdisjoint(before.split()[-2:]))
         is_option = before.rpartition(" ")[2].startswith("--")
         return (is_set or is_option or before.startswith("#define")) and after[:1] not in ("+", "(")
 

@@ -1,10 +1,13 @@
 """Does this literal stand for that statement's value? Each piece of evidence is worth points."""
 
-from credence.claims.statement import AROUND, GENERAL, KIN, SUBJECT, TEXT, Statement
+from credence.claims.statement import AROUND, CONVERTED, GENERAL, KIN, REMOTE, SUBJECT, TEXT, Statement
 from credence.claims.words import stems
 from credence.guard.context import Context
 from credence.store.claim import Claim
 from credence.store.registry import Recent
+
+Candidate = tuple[Statement, str, set[str], bool]
+"""A statement, the form of its value, the literal's own units, and whether the form is only a part of it."""
 
 ENOUGH = 0
 _TOPIC_CHARACTERS, _MOST_LINES = 20_000, 500
@@ -31,44 +34,52 @@ _OTHER_SETTINGS = stems(
     "page batch chunk timeout delay sleep retry attempt worker thread pool cache buffer queue depth"
 )
 _OTHER_SETTINGS |= stems("age price interval column row length progress score volume percent discount retention ttl")
+_QUALIFY_NOTHING = stems("max min default api limit size count num per ms secs seconds config settings options value")
 
 POINTS: dict[str, float] = {
-    "in most files": -13,
-    "3 to 10": -7,
+    "in most files": -14,
+    "3 to 10": -6,
     "common number": -5,
-    "round number": 0,
-    "rare number": 4,
-    "identifier": 5,
+    "round number": 3,
+    "rare number": 6,
+    "identifier": 7,
     "plain word": -6,
-    "exact": -2,
+    "exact": 0,
     "text": -2,
-    "converted": -6,
-    "within": -4,
+    "converted": -3,
+    "within": -3,
     "bulk": -3,
     "bulk, for a rare value": -2,
     "as typed": 0,
-    "a string of its own": 3,
+    "a string of its own": 2,
     "inside a name": -3,
     "a factor": -3,
-    "set to it": 3,
+    "set to it": 1,
     "same unit": 6,
-    "a unit on a count": -6,
-    "other unit": -4,
+    "a unit on a count": -7,
+    "other unit": -5,
     "an index": -9,
-    "other role": -10,
+    "other role": -9,
     "subject in name": 0,
     "general in name": 3,
-    "kin in name": 5,
-    "around in name": 1,
-    "subject in near": 6,
+    "kin in name": 4,
+    "around in name": 0,
+    "subject in near": 5,
     "general in near": 1,
     "kin in near": 0,
     "around in near": 0,
     "named as said": 6,
     "bulk, if named as said": -1,
     "another setting": -7,
-    "just said": 2,
-    "same topic": 3,
+    "just said": 3,
+    "very rare number": 8,
+    "remote in name": 3,
+    "remote in near": 0,
+    "compared": 6,
+    "converted to its unit": 0,
+    "qualified otherwise": -3,
+    "off topic": -3,
+    "same topic": 6,
     "asked for something else": -6,
 }
 
@@ -84,6 +95,8 @@ def _rarity(form: str, how: str, typed: str) -> str:
     if len(form) == 1 or form == "10":
         return "in most files" if form in "012" else "3 to 10"
     digits = len(form.replace(".", "").strip("0"))
+    if digits > 2 and len(form) > 3:
+        return "very rare number"
     return "rare number" if digits > 2 or (digits == 2 and len(form) > 2) else "round number"
 
 
@@ -94,7 +107,15 @@ class Write:
         self.bulk = max(0, min(lines, _MOST_LINES).bit_length() - 3)
         """The more is written, the likelier that a number is there by chance."""
         self._stems, self._recent = stems(f"{path[-60:]} {text[:_TOPIC_CHARACTERS]}"), recent
+        self._is_very_long = lines > _MOST_LINES
         self._known: dict[Statement, dict[str, float]] = {}
+
+    def worth_weighing(self, candidates: list[Candidate], around: str) -> list[Candidate]:
+        """In a very long text, a value needs a word of its subject close by."""
+        if not self._is_very_long:
+            return candidates
+        near = stems(around)
+        return [one for one in candidates if not near.isdisjoint(one[0].subject_stems)]
 
     def evidence(self, statement: Statement) -> dict[str, float]:
         if statement not in self._known:
@@ -105,6 +126,7 @@ class Write:
             self._known[statement] = {
                 "just said": is_fresh / (1 + self.bulk / 2),
                 "same topic": len(self._stems & telling) / (len(telling) + 2) / (1 + max(0, self.bulk - 4)),
+                "off topic": not is_fresh and not self._stems & telling,
                 "asked for something else": asked * (self.bulk < 3),
             }
         return self._known[statement]
@@ -116,10 +138,12 @@ def evidence(
     how, *meant = statement.forms[form]
     terms, rarity = statement.terms, _rarity(form, how, statement.values[0])
     found: dict[str, float] = {rarity: 1, how: 1, **write.evidence(statement)}
-    name, said = context.name, statement.subject_stems()
+    name, said = context.name, statement.subject_stems
     shared = len(name & said)
-    is_named = context.is_whole_value and (shared > 1 or (shared == 1 and name == said))
-    is_rare = rarity in ("identifier", "rare number")
+    is_named = context.is_whole_value and (
+        shared > 1 or (shared == 1 and name <= said and (name == said or terms[min(name)] == SUBJECT))
+    )
+    is_rare = rarity in ("identifier", "rare number", "very rare number")
     found["bulk, if named as said" if is_named else "bulk, for a rare value" if is_rare else "bulk"] = write.bulk
     found["named as said"] = is_named
     if how == TEXT:
@@ -130,17 +154,26 @@ def evidence(
         found["a factor"], found["set to it"] = is_part, context.is_whole_value
         units = units or (set() if is_part else context.units)
         if units & set(meant) - {""}:
-            found["same unit"] = 1
+            found["same unit"], found["converted to its unit"] = 1, how == CONVERTED
         elif units and "" not in units and meant:
             found["a unit on a count" if "" in meant else "other unit"] = 1
+        found["compared"] = context.before.rstrip().endswith(("<", "<=", ">=", " >"))
         found["an index"] = context.before.endswith(("[", "[:", "[-", "{")) and context.after[:1] in ("]", ":", "}")
     for place, seen in (("name", name), ("near", context.near | name)):
         roles = [terms[stem] for stem in seen if stem in terms]
-        for role, title in ((SUBJECT, "subject"), (GENERAL, "general"), (KIN, "kin"), (AROUND, "around")):
+        for role, title in (
+            (SUBJECT, "subject"),
+            (GENERAL, "general"),
+            (KIN, "kin"),
+            (AROUND, "around"),
+            (REMOTE, "remote"),
+        ):
             found[f"{title} in {place}"] = min(roles.count(role), 3) ** 0.5
     if how != TEXT and not is_rare and not is_named:
+        is_vaguely_alike = shared and not any(terms[stem] == SUBJECT for stem in name & said)
+        found["qualified otherwise"] = bool(is_vaguely_alike and name - terms.keys() - _QUALIFY_NOTHING)
         found["another setting"] = bool(name & _OTHER_SETTINGS - terms.keys()) and not shared
-        found["other role"] = any(role & name and not role & said for role in _OTHER_ROLES)
+        found["other role"] = any(role & name and not role & terms.keys() for role in _OTHER_ROLES)
     return found
 
 

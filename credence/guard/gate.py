@@ -15,10 +15,14 @@ if TYPE_CHECKING:
     from credence.store.registry import Registry
 
 _MOST_FINDINGS = 5
+# Under its old name a value may be harder to know, and still be the same value.
+_SLACK = 6
 
 
 def _only_in(lines: list[str], others: list[str]) -> list[int]:
     """The numbers of the lines that `others` does not have, or has fewer of."""
+    if others == [""]:
+        return list(range(len(lines)))
     left: dict[str, int] = {}
     for line in map(str.strip, others):
         left[line] = left.get(line, 0) + 1
@@ -34,9 +38,9 @@ def _only_in(lines: list[str], others: list[str]) -> list[int]:
 def _put_in(change: Change, matcher: Matcher) -> Iterator[Finding]:
     """A value that was there before, or is only moved, is not put in by this call."""
     before, after = change.before.split("\n"), change.after.split("\n")
-    added, removed = _only_in(after, before), _only_in(before, after)
+    added, removed = _only_in(after, before), _only_in(before, after) if change.before else []
     size = len(added)
-    if change.before and removed:
+    if removed:
         from credence.guard.context import says_unverified
 
         if says_unverified(" ".join(before[number] for number in removed)):
@@ -46,7 +50,7 @@ def _put_in(change: Change, matcher: Matcher) -> Iterator[Finding]:
     for finding in matcher.findings(change.path, after, added, size or 1):
         if finding.claim.blocks and not finding.is_marked:
             if had is None:
-                earlier = matcher.findings(change.path, before, removed, size or 1) if change.before else ()
+                earlier = matcher.findings(change.path, before, removed, size or 1, _SLACK) if change.before else ()
                 had = [old.claim.number for old in earlier if not old.is_marked]
             if finding.claim.number in had:
                 had.remove(finding.claim.number)

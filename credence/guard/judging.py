@@ -1,6 +1,7 @@
 """The two models' say on a prompt: ghosts, doubt in unusual words, and values that are plain words."""
 
 import math
+import re
 from collections.abc import Iterator
 
 from credence.claims.sentences import Span
@@ -10,8 +11,13 @@ from credence.ghost.classifier import judge
 from credence.ghost.encoder import softmax
 from credence.ghost.model import configured_model
 from credence.ghost.values import as_passage, tagged_places
-from credence.guard.reading import Mention, Sentence
+from credence.guard.reading import Sentence
 
+_LEADS_TO_A_VALUE = re.compile(
+    r"(?:\b(?:is|are|be|it['’]?s|re|uses?|using|called|named|as|in|on|with|or|by|wants?|expects?|needs?|speaks?|sends?"
+    r"|returns?|runs?|only|either|maybe|probably)|[:=]) $",
+    re.I,
+)
 _PASSAGE_CHARACTERS = 400
 _WORTH_TAGGING = 0.03
 # Chosen on the validation scenarios: weights on log-odds, and what the wording's own doubt is worth.
@@ -47,8 +53,13 @@ def _weigh(sentence: Sentence, tagged: list[Span], doubts: list[tuple[Span, floa
     # A value in plain words is only taken where the sentence has no figure.
     for place in tagged if all(mention.is_name for mention in sentence.mentions) else []:
         is_new = not any(_overlap(place, mention.place) for mention in sentence.mentions)
-        if is_new and content_words(text := place.of(sentence.text)) and not is_file_name(text):
-            sentence.mentions.append(Mention(place, text, is_name=True, doubt=sentence.doubt))
+        if (
+            is_new
+            and _LEADS_TO_A_VALUE.search(sentence.text, 0, place.start)
+            and content_words(text := place.of(sentence.text))
+            and not is_file_name(text)
+        ):
+            sentence.mention(place, is_name=True).doubt = sentence.doubt
     own_score = sentence.score or 0.0
     for mention in sentence.mentions:
         is_tagged, clause = any(_overlap(mention.place, place) for place in tagged), sentence.clause_of(mention.place)

@@ -12,11 +12,13 @@ if TYPE_CHECKING:
     from collections.abc import Iterator
 
     from credence.claims.statement import Statement
+    from credence.guard.evidence import Candidate
     from credence.store.registry import Recent, Registry
 
     Place = tuple[int, int]
-    Candidate = tuple[Statement, str, set[str], bool]
-    """A statement, the form of its value, the literal's own units, and whether the form is only part of it."""
+
+ANNOTATION = "UNVERIFIED - credence "
+_V_AND_T = str.maketrans("vt", "  ")
 
 
 class Finding:
@@ -51,10 +53,12 @@ class Matcher:
         self._registry, self._recent = registry, recent
 
     def _candidates(self, text: str) -> dict[Place, list[Candidate]]:
-        read, flat = {literal: readings(literal) for literal in set(LITERAL.findall(text))}, flattened(text)
-        present = {key for found in read.values() for key, _, _ in found}
+        literals, flat = list(LITERAL.finditer(text)), flattened(text)
+        read = {literal: readings(literal) for literal in {match[0] for match in literals}}
+        present = set(flat.split())
         # A version or a date may have a letter against it: v2.10.3, 2027-03-01T09:00.
-        present.update(flat.replace("t", " ").replace("v", " ").split(), flat.split())
+        present.update(" ".join([one for one in present if not one.isalpha()]).translate(_V_AND_T).split())
+        present.update(key for found in read.values() for key, _, _ in found)
         claims = self._registry.with_keys(present)
         if not any(claim.blocks or claim.is_stale for claim in claims):
             return {}
@@ -72,12 +76,14 @@ class Matcher:
             literal: [(one, key, units, part) for key, units, part in found for one in by_number.get(key, ())]
             for literal, found in read.items()
         }
-        for match in LITERAL.finditer(text) if by_number else ():
+        for match in literals:
             if wanted[match[0]]:
                 places.setdefault(match.span(), []).extend(wanted[match[0]])
         return places
 
-    def findings(self, path: str, lines: list[str], numbers: list[int], size: int = 0) -> Iterator[Finding]:
+    def findings(
+        self, path: str, lines: list[str], numbers: list[int], size: int = 0, slack: int = 0
+    ) -> Iterator[Finding]:
         """On the numbered lines. A literal goes to the statement that explains it best, which may be a settled one."""
         text = "\n".join([lines[number] for number in numbers])
         if not (places := self._candidates(text)):
@@ -87,12 +93,19 @@ class Matcher:
 
         write = Write(path, text, size or len(numbers), self._recent)
         index = counted = line_start = 0
+        weighed: set[tuple[int, str, int]] = set()
         for (start, end), candidates in sorted(places.items()):
             if breaks := text.count("\n", counted, start):
                 index, line_start = index + breaks, text.rfind("\n", 0, start) + 1
             counted, number, column = start, numbers[index], start - line_start
+            around = text[max(0, start - 120) : end + 40]
+            if (number, around, end - start) in weighed or ANNOTATION in lines[number][:200]:
+                continue
+            weighed.add((number, around, end - start))
+            if not (candidates := write.worth_weighing(candidates, around)):
+                continue
             context = Context(path, lines, number, column, end - line_start)
-            best, most = None, float(ENOUGH)
+            best, most = None, float(ENOUGH - slack)
             for statement, form, units, is_part in candidates:
                 found = evidence(statement, form, units, is_part, context, write)
                 if (score := points(found)) > most:

@@ -4,12 +4,14 @@ import os
 import re
 from dataclasses import dataclass, field
 
+from credence.claims import stance
 from credence.claims.statement import Statement
 from credence.claims.subjects import content_stems
 from credence.errors import CredenceError
-from credence.guard.clearing import doubted_by, settled_by
+from credence.guard.clearing import settled_by
 from credence.guard.reading import Sentence, read_prompt, statement_of
 from credence.guard.references import closeness, is_same_claim, is_same_value
+from credence.guard.reopening import doubted_by
 from credence.guard.verdicts import confirm, correct
 from credence.settings import models_are_off
 from credence.store.claim import CONFIRMED, DISMISSED, OPEN, Claim
@@ -17,6 +19,7 @@ from credence.store.registry import Recent, Registry
 
 CAP = "CREDENCE_MAX_CONSTRAINTS"
 _DEFAULT_CAP, _TOPIC_CHARACTERS = 10_000, 1000
+_NO_PLAIN_WORD = re.compile(r"\S*\d\S*")
 _POINTS_BACK = re.compile(r"\b(?:it|that|them|those)\b", re.I)
 _MOST_CANDIDATES, _MOST_REMEMBERED, _MOST_SENTENCES_BACK = 12, 12, 60
 
@@ -98,9 +101,11 @@ class _Turn:
             correct(self.registry, claim, value, said, self.turn)
         self.observed.cleared += [*outcome.confirmed, *outcome.corrected]
         for sentence in self.ends:
-            sentence.mentions = [one for one in sentence.mentions if not any(one is spent for spent in outcome.spent)]
-        if outcome.is_ambiguous and not self.observed.cleared:
-            self.observed.problems.append("That may confirm more than one claim, so none was cleared. Say which.")
+            sentence.forget(outcome.spent)
+        unclear = [one.id for one in dict.fromkeys(outcome.unclear) if one.status == OPEN and one.turn > self.turn - 5]
+        if unclear:
+            advice = f"If that was a confirmation, type: credence verify {unclear[0]}"
+            self.observed.problems.append(f"Still unconfirmed: {', '.join(unclear[:5])}. {advice}")
 
     def _doubt_again(self) -> None:
         earlier = dict(self.remembered)
@@ -108,6 +113,9 @@ class _Turn:
         done = set()
         for statement, sentence in list(doubted_by(self.ends, earlier, self.turn)):
             sentence.is_bare_claim = False
+            sentence.forget(
+                [one for one in sentence.mentions if one.is_name or is_same_value(one.forms, statement.forms)]
+            )
             if statement in done:
                 continue
             done.add(statement)
@@ -120,11 +128,21 @@ class _Turn:
                 statement.quote += f" … {sentence.text}"
                 self._open(statement)
 
+    def _is_said_again(self, statement: Statement) -> bool:
+        """In other words, and from another source: "Dave also says 45 days"."""
+        lately = (claim for claim in self.candidates if claim.status == OPEN and claim.turn >= self.turn - 1)
+        return any(
+            is_same_value(statement.forms, claim.forms)
+            and stance.is_seconded(statement.quote)
+            and closeness(statement.quote, claim) >= 1
+            for claim in lately
+        )
+
     def _register(self, statement: Statement) -> None:
         stored = (
             self.registry.with_keys(statement.keys())
             if statement.forms
-            else self.registry.about(statement.subject_stems(), _MOST_CANDIDATES)
+            else self.registry.about(statement.subject_stems, _MOST_CANDIDATES)
         )
         twin = next((claim for claim in stored if is_same_claim(statement, claim)), None)
         if statement.label == "settled":
@@ -133,19 +151,19 @@ class _Turn:
                 is_same_value(statement.forms, claim.forms)
                 and (
                     closeness(statement.quote, claim) >= 0.6
-                    or (len(statement.subject_stems()) < 3 and claim.turn >= self.turn - 1)
+                    or (len(statement.subject_stems) < 3 and claim.turn >= self.turn - 1)
                 )
                 for claim in stored
             )
             self.remembered |= {} if twin or is_known else {statement: self.turn}
-        elif not twin:
+        elif not twin and not self._is_said_again(statement):
             self._open(statement)
-        elif statement.label == "hedged" and (twin.status != DISMISSED or twin.quote != statement.quote):
+        elif twin and statement.label == "hedged" and (twin.status != DISMISSED or twin.quote != statement.quote):
             self._reopen(twin, statement.quote)
 
     def _move_on(self) -> None:
         """A bare "go ahead" is no turn: what was in mind stays in mind."""
-        topic, observed = content_stems(self.text[:_TOPIC_CHARACTERS]), self.observed
+        topic, observed = content_stems(_NO_PLAIN_WORD.sub("", self.text[:_TOPIC_CHARACTERS])), self.observed
         if (
             len(topic) < 2
             and not observed.opened

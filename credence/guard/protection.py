@@ -1,6 +1,7 @@
 """Only a person clears a claim: calls by which an agent would do it, or would do away with the store."""
 
 import os
+from itertools import pairwise
 
 from credence.guard.commands import only_reads
 from credence.guard.shell import Command
@@ -27,7 +28,9 @@ def _removes_ignored_files(arguments: list[str]) -> bool:
     flags = "".join(word for word in arguments if word[:1] == "-" and word[:2] != "--")
     is_spared = "n" in flags or "--dry-run" in arguments or any(FOLDER in word for word in arguments)
     if "clean" in arguments[:3]:
-        return "x" in flags.lower() and not is_spared
+        after = arguments[arguments.index("clean") :]
+        paths = [word for before, word in pairwise(after) if word[:1] != "-" and before != "-e"]
+        return "x" in flags.lower() and not is_spared and (not paths or any(not path.strip("./*:") for path in paths))
     return "stash" in arguments[:3] and ("--all" in arguments or "a" in flags)
 
 
@@ -36,15 +39,14 @@ def forbidden(command: Command, cwd: str, store: str) -> str | None:
     program, *arguments = command.call
     if program.startswith("python") and "-m" in arguments[:3]:
         program, *arguments = [*arguments[arguments.index("-m") + 1 :], ""]
-    if program == "credence" and _FOR_A_PERSON & set(arguments[:2]) and "--help" not in arguments:
+    if program == "credence" and _FOR_A_PERSON & set(arguments[:2]) and not {"--help", "--export"} & set(arguments):
         return f"run `credence {' '.join(arguments[:2]).strip()}`"
     if program in _OBSERVERS:
         return "speak to the guard in the person's name"
     if program == "git":
         return "remove ignored files, the guard's store among them" if _removes_ignored_files(arguments) else None
-    looks = Command()
-    looks.words, looks.documents = command.words, command.documents
-    touched = command.outputs + ([] if only_reads(looks) else arguments + command.documents)
+    changed = arguments[-1:] if program in ("cp", "rsync", "scp") else arguments + command.documents
+    touched = command.outputs + ([] if only_reads(command) else changed)
     spared = {touched[at + 1] for at, word in enumerate(touched[:-1]) if word in ("--exclude", "-x", "-path")}
     if any(_names_store(word, program, cwd, store) for word in touched if word not in spared):
         return "change or remove the guard's store"

@@ -11,7 +11,7 @@ from credence.claims.pieces import LOG_LINE, require_within_limit, worth_reading
 from credence.claims.secrets import without_secrets
 from credence.claims.sentences import Span, clauses
 from credence.claims.stated import stated_values
-from credence.claims.statement import Statement
+from credence.claims.statement import EXACT, Statement
 from credence.claims.subjects import content_words, kind_of, terms_of
 from credence.guard.messages import MARK
 from credence.store.registry import PERSON
@@ -28,7 +28,12 @@ _MOST_SUBJECT_WORDS, _NEIGHBOURS = 14, 3
 @dataclass
 class Clause:
     place: Span
-    text: str
+    sentence: str
+    mentions: list["Mention"] = field(default_factory=list)
+
+    @property
+    def text(self) -> str:
+        return self.place.of(self.sentence)
 
     @cached_property
     def doubt(self) -> str | None:
@@ -55,13 +60,14 @@ class Clause:
         return not self.is_unsure and not self.is_question and stance.reports_check(self.text)
 
 
-@dataclass
+@dataclass(eq=False)
 class Mention:
     place: Span
     text: str
     is_name: bool
     doubt: str | None = None
     label: str = "settled"
+    is_denied: bool = False
 
     @cached_property
     def forms(self) -> dict[str, list[str]]:
@@ -75,7 +81,6 @@ class Mention:
 @dataclass
 class Sentence:
     text: str
-    mentions: list[Mention] = field(default_factory=list)
     is_bare_claim: bool = False
     """It is in doubt, and has no value: "the leak is probably in the pool"."""
     score: float | None = None
@@ -83,10 +88,26 @@ class Sentence:
 
     @cached_property
     def clauses(self) -> list[Clause]:
-        return [Clause(place, place.of(self.text)) for place in clauses(self.text, Span(0, len(self.text)))]
+        whole = Span(0, len(self.text))
+        return [Clause(place, self.text) for place in clauses(self.text, whole) or [whole]]
+
+    @property
+    def mentions(self) -> list[Mention]:
+        return [mention for clause in self.clauses for mention in clause.mentions]
+
+    def mention(self, place: Span, *, is_name: bool) -> Mention:
+        is_denied = stance.denies(self.text[: place.start], self.text[place.end :])
+        self.clause_of(place).mentions.append(
+            found := Mention(place, place.of(self.text), is_name, is_denied=is_denied)
+        )
+        return found
+
+    def forget(self, mentions: list[Mention]) -> None:
+        for clause in self.clauses:
+            clause.mentions = [mention for mention in clause.mentions if mention not in mentions]
 
     def clause_of(self, place: Span) -> Clause:
-        return next((clause for clause in self.clauses if place.start < clause.place.end), Clause(place, self.text))
+        return next((clause for clause in self.clauses if place.start < clause.place.end), self.clauses[-1])
 
     def has_figure_by(self, place: Span) -> bool:
         """A name before a figure in its clause is what the figure is about."""
@@ -132,11 +153,8 @@ def read_prompt(prompt: str) -> list[Sentence]:
     texts = (" ".join(part.split()) for part in worth_reading(own, _PLAIN_HEDGE.search) if not LOG_LINE.match(part))
     sentences = [Sentence(text) for text in dict.fromkeys(texts)]
     for sentence in sentences:
-        found = stated_values(sentence.text)
-        sentence.mentions = [Mention(place, place.of(sentence.text), is_name) for place, is_name in found]
-        sentence.mentions = [
-            one for one in sentence.mentions if not (one.is_name and sentence.has_figure_by(one.place))
-        ]
+        found = [sentence.mention(place, is_name=is_name) for place, is_name in stated_values(sentence.text)]
+        sentence.forget([one for one in found if one.is_name and sentence.has_figure_by(one.place)])
     for index, sentence in enumerate(sentences):
         for mention in sentence.mentions:
             mention.doubt = _doubt_on(mention, sentence, sentences[max(0, index - 1) : index + 2])
@@ -169,6 +187,8 @@ def statement_of(sentences: list[Sentence], index: int, mention: Mention | None,
     aside = [other for other in others[:2] if doubt and doubt == other.doubt != sentence.doubt][:1]
     quoted = [one for one in sentences[max(0, index - 1) : index + 2] if one is sentence or one in aside]
     unit = content_words(mention.text) if mention else []
+    forms = mention.forms if mention else {}
+    units = {name for how, *names in forms.values() if how == EXACT for name in names}
     return Statement(
         quote=" ".join(one.text for one in quoted),
         subject=" ".join([word for word in subject if word not in unit and word not in (doubt or "")] or subject),
@@ -177,6 +197,6 @@ def statement_of(sentences: list[Sentence], index: int, mention: Mention | None,
         doubt=doubt,
         kind=kind_of(sentence.text),
         speaker=PERSON,
-        forms=mention.forms if mention else {},
-        terms=terms_of(subject, content_words(" ".join(scopes))),
+        forms=forms,
+        terms=terms_of(subject, content_words(" ".join(scopes)), units),
     )

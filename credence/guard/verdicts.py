@@ -18,6 +18,17 @@ def _with_unit(value: str, claim: Claim) -> str:
     return f"{old['currency'] or ''}{value}{old[0][max(old.end('low'), old.end('high')) :]}"
 
 
+def _overrule(registry: Registry, claim: Claim, winner: Claim, said: str) -> None:
+    """Whatever the claim had been corrected to is now wrong in its turn."""
+    seen = {claim.number, winner.number}
+    following = claim.replaced_by
+    while following and following not in seen:
+        seen.add(following)
+        overruled = registry.get(str(following))
+        following = overruled.replaced_by
+        registry.set_status(overruled, CORRECTED, said, winner)
+
+
 def correct(registry: Registry, claim: Claim, value: str, said: str, turn: int) -> None:
     """The old value stays blocked. The new one is a confirmed claim about the same subject."""
     value = _with_unit(value, claim)
@@ -26,13 +37,13 @@ def correct(registry: Registry, claim: Claim, value: str, said: str, turn: int) 
     twins = [one for one in same if is_same_claim(new, one)]
     for twin in twins:
         registry.set_status(twin, CONFIRMED, said)
-    registry.set_status(claim, CORRECTED, said, twins[0] if twins else registry.add(new, turn, CONFIRMED))
+    newer = twins[0] if twins else registry.add(new, turn, CONFIRMED)
+    _overrule(registry, claim, newer, said)
+    registry.set_status(claim, CORRECTED, said, newer)
 
 
 def confirm(registry: Registry, claim: Claim, said: str) -> None:
-    if claim.status == CORRECTED and claim.replaced_by:
-        # The first value was right after all.
-        registry.set_status(registry.get(str(claim.replaced_by)), CORRECTED, said, claim)
+    _overrule(registry, claim, claim, said)
     registry.set_status(claim, CONFIRMED, said)
 
 

@@ -105,14 +105,18 @@ class Registry:
             time.time(),
             self.connection.execute("SELECT coalesce(max(number), 0) + 1 FROM claims").fetchone(),
         )
-        claim = Claim(number, self.scope or _DEFAULT_SCOPE, status, now, now, turn, None, statement.dumped())
+        claim = Claim(
+            number, self.scope or _DEFAULT_SCOPE, status, now, now, turn, None, json.dumps(statement.fields())
+        )
         self.insert(claim, "registered")
         return claim
 
     def insert(self, claim: Claim, event: str) -> None:
         row = (claim.number, claim.scope, claim.status, claim.created, claim.changed, claim.turn, claim.replaced_by)
-        self.connection.execute("INSERT INTO claims VALUES (?, ?, ?, ?, ?, ?, ?, ?)", (*row, claim.dumped()))
-        keys = [(key, claim.number) for key in claim.keys() | {f"#{stem}" for stem in claim.subject_stems()}]
+        self.connection.execute(
+            "INSERT INTO claims VALUES (?, ?, ?, ?, ?, ?, ?, ?)", (*row, json.dumps(claim.fields()))
+        )
+        keys = [(key, claim.number) for key in claim.keys() | {f"#{stem}" for stem in claim.subject_stems}]
         self.connection.executemany("INSERT INTO claim_keys VALUES (?, ?)", keys)
         self.log(claim.speaker, event, claim, quote=claim.quote, values=claim.values, status=claim.status)
 
@@ -140,7 +144,7 @@ class Registry:
         return Recent(turn, set(topic), {Statement(**fields): said_at for fields, said_at in settled})
 
     def remember(self, recent: Recent) -> None:
-        settled = [(vars(statement), said_at) for statement, said_at in recent.settled.items()]
+        settled = [(statement.fields(), said_at) for statement, said_at in recent.settled.items()]
         stored = json.dumps([recent.turn, sorted(recent.topic), settled])
         self.connection.execute("REPLACE INTO recent VALUES (?, ?)", (self.scope or _DEFAULT_SCOPE, stored))
 

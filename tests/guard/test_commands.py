@@ -20,7 +20,7 @@ FILES = {
 
 @pytest.mark.parametrize("client", FILES)
 def test_install_merges_repeats_is_proved_and_is_undone(project, client):
-    theirs = [{"matcher": "Bash", "hooks": [{"type": "command", "command": "./lint é"}]}]
+    theirs = [{"matcher": "Bash", "hooks": [{"type": "command", "command": "./credence-gate-notify.sh é"}]}]
     before = {"version": 1, "env": {"A": "1"}, "hooks": {"PreToolUse": theirs, "Stop": []}}
     path = project.root / FILES[client]
     path.parent.mkdir()

@@ -51,7 +51,9 @@ def test_harmless_writes_go_through(doubting, content):
 
 def test_the_same_number_for_another_setting_goes_through(project):
     project.say("The rate limit is probably 50.")
-    assert not any(project.write(line) for line in ("PAGE_SIZE = 50", "timeout = 50", "width: 50px"))
+    assert not any(
+        project.write(line) for line in ("PAGE_SIZE = 50", "timeout = 50", "sample_rate = 50", "width: 50px")
+    )
     assert project.write("MAX_REQUESTS = 50")
 
 
@@ -90,6 +92,8 @@ def test_an_edit_is_judged_with_its_line(doubting):
         ("python - <<EOF\nopen('a.py', 'w').write('RATE_LIMIT = 75')\nEOF", True),
         ("grep -rn 'RATE_LIMIT = 75' . 2>/dev/null | head", False),
         ("git log -S'RATE_LIMIT = 75' && make build", False),
+        ("git checkout -b rate-limit-75 && grep 'RATE_LIMIT = 75' old.py > found.txt", False),
+        ("git clean -fdx build/ && cp .credence/credence.db /tmp/copy.db", False),
         ("psql -c 'select * from plans where rate_limit = 75'", False),
         ("cat > limits.py <<EOF\nLIMIT = 75  # unconfirmed\nEOF", False),
     ],
