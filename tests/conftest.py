@@ -5,6 +5,7 @@ from http.server import HTTPServer
 import pytest
 import yaml
 from hypothesis import settings
+from project import Project
 from support import ROOT, credence, read_lines, write_lines
 from vendors import Vendor
 
@@ -98,6 +99,11 @@ def tiny_ghost_recipe(tmp_path_factory):
     recipe = {"student": student, "teacher": {**stage, "model_name_or_path": str(folder)}, "max_examples": 700}
     (folder / "tiny.yaml").write_text(yaml.safe_dump({**recipe, "min_export_agreement": 0.8}))
     return folder / "tiny.yaml"
+
+
+@pytest.fixture
+def project(tmp_path):
+    return Project(tmp_path / "shop")
 
 
 @pytest.fixture

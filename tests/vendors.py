@@ -14,6 +14,7 @@ class Vendor(BaseHTTPRequestHandler):
     def send(self, body, status=200):
         self.send_response(status)
         self.send_header("Content-Type", "application/json")
+        self.send_header("retry-after-ms", "1")
         self.end_headers()
         self.wfile.write((body if isinstance(body, str) else json.dumps(body)).encode())
 
@@ -23,7 +24,8 @@ class Vendor(BaseHTTPRequestHandler):
         return reply if isinstance(reply, str) else json.dumps(reply)
 
     def message(self, params):
-        assert params["output_config"]["format"]["schema"]["additionalProperties"] is False
+        if "output_config" in params:
+            assert params["output_config"]["format"]["schema"]["additionalProperties"] is False
         text = self.answer(params)
         stop = "refusal" if text == "refuse" else "end_turn"
         return {
@@ -39,7 +41,9 @@ class Vendor(BaseHTTPRequestHandler):
 
     def do_POST(self):
         body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-        if self.path == "/v1/messages":
+        if self.server.replies[:1] == [429]:
+            self.send({"error": {"message": "slow down"}}, self.server.replies.pop(0))
+        elif self.path == "/v1/messages":
             self.send(self.message(body))
         elif self.path == "/v1/messages/batches":
             self.server.results = [

@@ -8,7 +8,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from credence.agents.install import CLIENTS, our_commands, read_settings, settings_file
+from credence.agents.install import CLIENTS, SERVED, our_commands, read_settings, settings_file
 from credence.errors import CredenceError
 from credence.settings import GHOST, models_are_off
 from credence.store.location import store_path
@@ -24,7 +24,27 @@ _WRITES: dict[str, tuple[str, dict[str, Any]]] = {
 }
 
 
-def _proof(name: str, gate: str, observer: str) -> str | None:
+def _served(settings: Path, payload: dict[str, Any], env: dict[str, str]) -> str:
+    import anyio
+    from mcp import Client, StdioServerParameters
+
+    async def call() -> str:
+        entry = read_settings(settings, "mcpServers")["mcpServers"]["credence"]
+        async with Client(
+            StdioServerParameters(command=entry["command"], args=entry.get("args", []), env=env)
+        ) as client:
+            given = {"tool_name": payload["tool_name"], "tool_input": json.dumps(payload["tool_input"])}
+            return "".join(
+                getattr(block, "text", "") for block in (await client.call_tool("credence_hook", given)).content
+            )
+
+    try:
+        return anyio.run(call)
+    except Exception as error:
+        return f"the server in {settings} did not answer: {error!r}"
+
+
+def _proof(name: str, gate: str, observer: str, server: Path) -> str | None:
     """What went wrong, if anything did."""
     client, (tool, common) = CLIENTS[name], _WRITES[name]
     write = {"hook_event_name": client.tool_event, "tool_name": tool}
@@ -33,6 +53,8 @@ def _proof(name: str, gate: str, observer: str) -> str | None:
         env = {**os.environ, "CREDENCE_DB": f"{folder}/doctor.db", "CREDENCE_MAX_CONSTRAINTS": ""}
 
         def run(command: str, payload: dict[str, Any]) -> str:
+            if command == SERVED:
+                return _served(server, payload, env)
             given = json.dumps({**payload, **common, "cwd": folder})
             done = subprocess.run(command, shell=True, input=given, capture_output=True, text=True, env=env)
             return done.stdout + done.stderr
@@ -60,7 +82,11 @@ def _hooks(root: Path) -> Iterator[Check]:
         if settings.get("disableAllHooks"):
             yield False, f"{path} sets disableAllHooks"
         if gates or observers:
-            fault = _proof(name, gates[0], observers[0]) if gates and observers else "one of the two hooks is missing"
+            fault = (
+                _proof(name, gates[0], observers[0], root / ".mcp.json")
+                if gates and observers
+                else "one of the two hooks is missing"
+            )
             proved = "a doubted value was blocked, and went through once confirmed"
             yield not fault, f"{path}: {f'{fault}. Run: credence install {name}' if fault else proved}"
 

@@ -9,6 +9,7 @@ import sys
 from credence.agents.replies import Answer, client_of, reply
 from credence.agents.tools import SCHEDULERS, ForbiddenError, changes_of, text_field
 from credence.errors import CredenceError
+from credence.guard.changes import Workspace
 from credence.store.database import Error, explained
 from credence.store.location import configured_scope, store_path
 from credence.store.registry import Registry
@@ -38,7 +39,7 @@ def _gate(payload: Payload, cwd: str) -> Answer:
         note_scheduled(text_field(given, "prompt"), cwd)
         return Answer()
     try:
-        changes = changes_of(tool, given, cwd, store)
+        changes = changes_of(tool, given, Workspace(cwd), store)
     except ForbiddenError as deed:
         from credence.guard.messages import marked
 
@@ -102,24 +103,29 @@ def _failure(task: str, error: Exception) -> str:
     return f"[credence] Could not {task}: {cause}"
 
 
-def respond(raw: bytes | str) -> tuple[str, str]:
+def _failed(error: Exception, client: str = "claude", event: str = "", named: str = "") -> tuple[str, str]:
+    problem = _failure("check this call" if event == "PreToolUse" else "do its work", error)
+    return reply(Answer(notice=problem, context=problem if event else ""), client, event, named), problem
+
+
+def answer_to(payload: Payload) -> tuple[str, str]:
     """What goes to stdout, and what went wrong, if anything did."""
-    client, event, named = "claude", "", ""
+    named = str(payload.get("hook_event_name") or ("UserPromptSubmit" if "prompt" in payload else "PreToolUse"))
+    client, event = client_of(payload), _SAME_EVENT.get(named, named)
     try:
-        if len(raw) > _MAX_INPUT_BYTES:
-            raise CredenceError(f"the hook's input is larger than the limit of {_MAX_INPUT_BYTES // 2**20} MB")
-        try:
-            payload = json.loads(raw)
-        except ValueError as error:
-            raise CredenceError(f"the hook's input is {f'not JSON ({error})' if raw.strip() else 'empty'}") from error
-        if not isinstance(payload, dict):
-            raise CredenceError("the hook's input is not a JSON object")
-        named = str(payload.get("hook_event_name") or ("UserPromptSubmit" if "prompt" in payload else "PreToolUse"))
-        client, event = client_of(payload), _SAME_EVENT.get(named, named)
         return reply(_answer(event, payload), client, event, named), ""
     except Exception as error:
-        problem = _failure("check this call" if event == "PreToolUse" else "do its work", error)
-        return reply(Answer(notice=problem, context=problem if event else ""), client, event, named), problem
+        return _failed(error, client, event, named)
+
+
+def respond(raw: bytes | str) -> tuple[str, str]:
+    if len(raw) > _MAX_INPUT_BYTES:
+        return _failed(CredenceError(f"the hook's input is larger than the limit of {_MAX_INPUT_BYTES // 2**20} MB"))
+    try:
+        payload = json.loads(raw)
+    except (ValueError, RecursionError) as error:
+        return _failed(CredenceError(f"the hook's input is {f'not JSON ({error})' if raw.strip() else 'empty'}"))
+    return answer_to(payload) if isinstance(payload, dict) else _failed(CredenceError("the hook's input is no object"))
 
 
 def main() -> NoReturn:

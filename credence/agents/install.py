@@ -21,6 +21,8 @@ _OURS = re.compile(
     r"|^(?:\S*python\S* -m credence\.(?:hooks|observer)|(?:\S*/)?credence-(?:gate|observer))$"
 )
 _NOT_STARTED = {"systemMessage": "[credence] A hook could not start, so nothing is guarded. Run: credence install"}
+SERVED = "(served)"
+_SERVER, _SERVED_TOOL = "credence", "credence_hook"
 _COMMIT_MARK = "# credence"
 _TIMEOUT_SECONDS = 120
 
@@ -102,19 +104,19 @@ def settings_file(name: str, root: Path, *, for_user: bool) -> Path:
     return Path.home() / CLIENTS[name].user_file if for_user else root / CLIENTS[name].project_file
 
 
-def read_settings(path: Path) -> Settings:
+def read_settings(path: Path, section: str = "hooks") -> Settings:
     try:
         settings = json.loads((read_text(path).strip() if path.exists() else "") or "{}")
     except ValueError as error:
         raise CredenceError(f"{path} is not valid JSON ({error}); it was left as it is") from error
-    hooks = settings.get("hooks", {}) if isinstance(settings, dict) else None
+    hooks = settings.get(section, {}) if isinstance(settings, dict) else None
     if not isinstance(hooks, dict):
-        raise CredenceError(f"{path} must be a JSON object, and its “hooks” one too; it was left as it is")
+        raise CredenceError(f"{path} must be a JSON object, and its “{section}” one too; it was left as it is")
     return dict(settings)
 
 
 def _is_ours(hook: Any) -> bool:
-    return isinstance(hook, dict) and bool(_OURS.search(str(hook.get("command"))))
+    return isinstance(hook, dict) and bool(_OURS.search(str(hook.get("command"))) or hook.get("tool") == _SERVED_TOOL)
 
 
 def _inner(entry: Any) -> list[Any]:
@@ -123,7 +125,7 @@ def _inner(entry: Any) -> list[Any]:
 
 def our_commands(settings: Settings, event: str) -> list[str]:
     entries = settings.get("hooks", {}).get(event, [])
-    return [hook["command"] for entry in entries for hook in _inner(entry) if _is_ours(hook)]
+    return [hook.get("command", SERVED) for entry in entries for hook in _inner(entry) if _is_ours(hook)]
 
 
 def _without_ours(hooks: Settings) -> Settings:
@@ -139,17 +141,40 @@ def _without_ours(hooks: Settings) -> Settings:
     return kept
 
 
-def set_hooks(name: str, path: Path, *, present: bool) -> bool:
+def _served_gate() -> Settings:
+    """If the server is down the call is refused, not waved through."""
+    fields = {name: f"${{{name}}}" for name in ("tool_name", "tool_input", "cwd")}
+    hook = {"type": "mcp_tool", "server": _SERVER, "tool": _SERVED_TOOL, "input": fields, "onFailure": "block"}
+    return {"matcher": CLIENTS["claude"].tools, "hooks": [hook]}
+
+
+def set_server(path: Path, *, present: bool) -> bool:
+    before = read_settings(path, "mcpServers")
+    servers, ours = dict(before.get("mcpServers", {})), ["-P", "-m", "credence.mcp_server"]
+    if (present and _SERVER not in servers) or (
+        isinstance(entry := servers.get(_SERVER), dict) and entry.get("args") == ours
+    ):
+        servers.pop(_SERVER, None)
+        servers |= {_SERVER: {"command": sys.executable, "args": ours}} if present else {}
+    if servers != before.get("mcpServers", {}):
+        write_text(path, json.dumps({**before, "mcpServers": servers}, indent=2, ensure_ascii=False) + "\n")
+    return bool(servers != before.get("mcpServers", {}))
+
+
+def set_hooks(name: str, path: Path, *, present: bool, served: bool = False) -> bool:
     """Whether the file had to change."""
     before = read_settings(path)
     hooks = _without_ours(before.get("hooks", {}))
     if not present and hooks == before.get("hooks", {}):
         return False
-    for event, entries in hooks_for(name, *own_commands()).items() if present else ():
+    wanted = hooks_for(name, *own_commands()) | ({"PreToolUse": [_served_gate()]} if served else {})
+    for event, entries in wanted.items() if present else ():
         if not isinstance(hooks.get(event, []), list):
             raise CredenceError(f"{path}: hooks.{event} must be a list; it was left as it is")
         hooks[event] = [*hooks.get(event, []), *entries]
     after = {**({"version": 1} if name == "cursor" else {}), **before, "hooks": hooks}
+    if served and _SERVER not in after.setdefault("enabledMcpjsonServers", []):
+        after["enabledMcpjsonServers"] = [*after["enabledMcpjsonServers"], _SERVER]
     if after == before:
         return False
     if not hooks:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 
 from credence.errors import CredenceError
-from credence.guard.changes import Change, edited, patched, written
+from credence.guard.changes import Change, Workspace, patched
 from credence.store.location import is_in_store
 
 TYPE_CHECKING = False
@@ -28,7 +28,7 @@ def text_field(fields: Any, name: str) -> str:
     return str(fields[name])
 
 
-def _of_command(line: str, cwd: str, store: str) -> list[Change]:
+def _of_command(line: str, files: Workspace, store: str) -> list[Change]:
     from credence.guard.commands import changes_made
     from credence.guard.protection import forbidden
     from credence.guard.shell import pipelines
@@ -36,28 +36,28 @@ def _of_command(line: str, cwd: str, store: str) -> list[Change]:
     changes = []
     for pipeline in pipelines(Change("", "", line).after):
         for command in pipeline:
-            if deed := forbidden(command, cwd, store):
+            if deed := forbidden(command, files.cwd, store):
                 raise ForbiddenError(deed)
         if len(call := pipeline[0].call) == 2 and call[0] in ("cd", "pushd"):
-            cwd = os.path.normpath(os.path.join(cwd, os.path.expanduser(call[1])))
-        changes += changes_made(pipeline, cwd)
+            files.cwd = os.path.normpath(os.path.join(files.cwd, os.path.expanduser(call[1])))
+        changes += changes_made(pipeline, files)
     return changes
 
 
-def _of_tool(tool: str, given: Any, cwd: str, store: str) -> list[Change]:
+def _of_tool(tool: str, given: Any, files: Workspace, store: str) -> list[Change]:
     if tool in SHELLS:
-        return _of_command(text_field(given, "command"), cwd, store)
+        return _of_command(text_field(given, "command"), files, store)
     if tool == "apply_patch":
         return patched(text_field(given, "command"))
     if tool in _WRITERS:
         content = text_field(given, "content")
-        return [written(given.get("file_path") or "", content, cwd)]
+        return [files.written(given.get("file_path") or "", content)]
     if tool in _EDITORS:
         edits = given.get("edits", [given]) if isinstance(given, dict) else [given]
         news = [text_field(edit, "new_string") for edit in edits]
         olds = [(edit.get("old_string") or "", bool(edit.get("replace_all"))) for edit in edits]
         whole = [(old, new, everywhere) for (old, everywhere), new in zip(olds, news, strict=True)]
-        return [edited(given.get("file_path") or "", whole, cwd)]
+        return [files.edited(given.get("file_path") or "", whole)]
     if tool == "NotebookEdit":
         if isinstance(given, dict) and given.get("edit_mode") == "delete":
             return []
@@ -66,8 +66,8 @@ def _of_tool(tool: str, given: Any, cwd: str, store: str) -> list[Change]:
     return []
 
 
-def changes_of(tool: str, given: Any, cwd: str, store: str) -> list[Change]:
-    changes = _of_tool(tool, given, cwd, store)
-    if any(change.path and is_in_store(change.path, cwd, store) for change in changes):
+def changes_of(tool: str, given: Any, files: Workspace, store: str) -> list[Change]:
+    changes = _of_tool(tool, given, files, store)
+    if any(change.path and is_in_store(change.path, files.cwd, store) for change in changes):
         raise ForbiddenError("change the guard's store")
     return changes

@@ -11,6 +11,7 @@ from credence.claims.words import stem, words
 
 _FILLER = set(
     """a an the and or but so if then than as at by for from in into of off on onto out over per to up with without via
+    are
     about above after again all also always any anyway around back be been before being between both btw can cant could
     did didn didnt do does doesn doesnt doing don dont each either else even ever every few get gets getting give gives
     go goes going gonna got had has have haven havent he her here him his how i id ill im is isn isnt it its ive just

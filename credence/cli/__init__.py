@@ -7,7 +7,7 @@ import sys
 
 import typer
 
-from credence.cli import compress, data, ghost, guard, training
+from credence.cli import compress, data, ghost, guard, studies, training
 from credence.errors import CredenceError
 
 _EXTRAS = {
@@ -28,6 +28,9 @@ app = typer.Typer(
 for command in guard.COMMANDS:
     app.command()(command)
 app.command()(compress.compress)
+app.command()(compress.check)
+app.command()(compress.audit)
+app.command()(studies.study)
 app.command()(training.pipeline)
 app.command()(training.train)
 app.command("eval")(training.evaluate)
@@ -38,6 +41,7 @@ app.add_typer(ghost.app, name="ghost")
 app.add_typer(training.bench, name="bench")
 training.bench.command("ghost")(ghost.bench)
 training.bench.command("guard")(guard.bench)
+training.bench.command("compress")(studies.bench)
 training.bench.command("scenarios")(guard.scenarios)
 
 

@@ -15,21 +15,26 @@ ClientName = Annotated[str, Argument(help="claude, codex, gemini, cursor, or git
 ForUser = Annotated[bool, Option("--user", help="For all your projects, in place of this one.")]
 
 
-def _show(line: str) -> None:
+def show(line: str) -> None:
     """What a person once pasted must not steer the terminal."""
     print("".join(character if character.isprintable() else " " for character in line))
 
 
-def _set_hooks(client: str, for_user: bool, *, present: bool) -> None:
-    from credence.agents.install import set_commit_hook, set_hooks, settings_file
+def _set_hooks(client: str, for_user: bool, *, present: bool, served: bool = False) -> None:
+    from credence.agents.install import set_commit_hook, set_hooks, set_server, settings_file
     from credence.store.location import project_root
 
     client, root = client.lower().removesuffix("-code"), Path(project_root())
+    if served and (client != "claude" or for_user):
+        raise CredenceError("--served is for Claude Code, in one project")
+    sets_server = client == "claude" and not for_user and (served or not present)
+    if sets_server and set_server(root / ".mcp.json", present=served):
+        print(f"The server is {'added to' if served else 'removed from'} {root / '.mcp.json'}")
     if client == "git":
         path, is_changed = set_commit_hook(root, present=present)
     else:
         path = settings_file(client, root, for_user=for_user)
-        is_changed = set_hooks(client, path, present=present)
+        is_changed = set_hooks(client, path, present=present, served=served)
     done = ("Installed in", "Already installed in") if present else ("Removed from", "Not installed in")
     print(f"{done[not is_changed]} {path}")
     if present and client not in ("claude", "git"):
@@ -38,11 +43,15 @@ def _set_hooks(client: str, for_user: bool, *, present: bool) -> None:
         print("Codex skips new hooks until you trust them in /hooks.")
 
 
-def install(client: ClientName = "claude", for_user: ForUser = False) -> None:
+def install(
+    client: ClientName = "claude",
+    for_user: ForUser = False,
+    served: Annotated[bool, Option("--served", help="Add the MCP server, and let it answer the gate.")] = False,
+) -> None:
     """Add the guard's hooks to a coding agent's settings."""
     from credence.store.registry import Registry
 
-    _set_hooks(client, for_user, present=True)
+    _set_hooks(client, for_user, present=True, served=served)
     if not for_user:
         # Outside a repository, the store is what marks the project's root.
         Registry.of_project(create=True).connection.close()
@@ -72,7 +81,7 @@ def doctor(
         return
     checks = list(examine(Path(project_root())))
     for passed, what in checks:
-        _show(f"{'ok  ' if passed else 'FAIL'}  {what}")
+        show(f"{'ok  ' if passed else 'FAIL'}  {what}")
     raise Exit(not all(passed for passed, _ in checks))
 
 
@@ -97,8 +106,8 @@ def claims(
             print(json.dumps([claim.as_json() for claim in found], indent=1))
             return
         for claim in found:
-            _show(f"{claim.id:<5} {', '.join(claim.values) or '(no value)'}: {standing(claim, registry)}")
-            _show(f"      “{claim.quote}”")
+            show(f"{claim.id:<5} {', '.join(claim.values) or '(no value)'}: {standing(claim, registry)}")
+            show(f"      “{claim.quote}”")
         if not found:
             print("No claims." if everything else "No open claims.")
 
@@ -114,7 +123,7 @@ def verify(
     with Registry.of_project() as registry:
         with registry.writing():
             claim = verdicts.verify(registry, claim_id, " ".join(value or []))
-        _show(f"{claim.id}: {', '.join(claim.values) or claim.quote} is {standing(claim, registry)}.")
+        show(f"{claim.id}: {', '.join(claim.values) or claim.quote} is {standing(claim, registry)}.")
 
 
 def dismiss(claim_id: ClaimId) -> None:
@@ -136,12 +145,11 @@ def history(claim_id: ClaimId, as_json: AsJson = False) -> None:
     with Registry.of_project() as registry:
         found = events.of_claim(registry.connection, registry.get(claim_id).number)
     if as_json:
-        rows = [{"time": timestamp(one.time), "actor": one.actor, "event": one.kind, **one.data} for one in found]
-        print(json.dumps(rows, indent=1))
+        print(json.dumps([event.as_json() for event in found], indent=1))
         return
     for event in found:
         details = " ".join(str(event.data[name]) for name in ("quote", "tool", "path", "verdict") if name in event.data)
-        _show(f"{timestamp(event.time)}  {event.kind:<10}  {event.actor:<6}  {details}")
+        show(f"{timestamp(event.time)}  {event.kind:<10}  {event.actor:<6}  {details}")
 
 
 def stats(as_json: AsJson = False) -> None:
@@ -170,7 +178,7 @@ def feedback(
             print("".join(json.dumps(remark) + "\n" for remark in as_remarks(registry)), end="")
             return
         claim = give_feedback(registry, verdict, claim_id)
-    _show(f"Noted for {claim.id}: “{claim.quote}”")
+    show(f"Noted for {claim.id}: “{claim.quote}”")
     if verdict in ("2", "noise") and claim.blocks:
         print(f"It is still tracked. To stop that: credence dismiss {claim.id}")
 
@@ -206,7 +214,7 @@ def scan(
             print(json.dumps(reports.as_sarif(result.findings, registry), indent=1))
         else:
             for finding in result.findings:
-                _show(reports.as_text(finding, registry))
+                show(reports.as_text(finding, registry))
     skipped = f"; skipped {len(result.skipped)}, such as {result.skipped[0]}" if result.skipped else ""
     print(f"Findings: {len(result.findings)}. Files read: {result.files}{skipped}.", file=sys.stderr)
     raise Exit(any(scanner.tier(finding) != scanner.CHECK for finding in result.findings))

@@ -42,6 +42,17 @@ def print_measured(title: str, systems: dict[str, Figures]) -> None:
     _print_table(Table(title, systems), measured, " ")
 
 
+def print_systems(title: str, systems: dict[str, Figures]) -> None:
+    """One row for each system, for when there are many."""
+    names = list(next(iter(systems.values())))
+    grid = _grid(f"{title} (95% intervals)", (MEASURES[name].title for name in names))
+    grid.columns[0].no_wrap = False
+    for system, figures in systems.items():
+        cells = (shown(name, figures[name]) for name in names)
+        grid.add_row(Text(system), *(Text.assemble(value, "\n", (interval, "dim")) for value, interval in cells))
+    Console().print(grid)
+
+
 def print_ghost_results(results: "GhostResults") -> None:
     for name, found in results.remarks.items():
         print_measured(f"{name}: {found.remarks} remarks", found.systems)

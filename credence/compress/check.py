@@ -70,7 +70,7 @@ class Check(BaseModel):
 def check_summary(source: str, claims: Sequence[Claim], summary: str) -> Check:
     summary = _LIST_NUMBER.sub("-", summary)
     words = tokens(summary)
-    places = [_places(claim, claims, summary, words) for claim in claims]
+    places = places_of(claims, summary)
     figures = [word.span for word in words if summary[word.span.start].isdigit()]
     reader = DoubtReader(summary, [*figures, *(span for spans in places for span in spans)])
     return Check(
@@ -78,6 +78,10 @@ def check_summary(source: str, claims: Sequence[Claim], summary: str) -> Check:
         invented=invented(source, summary, claims),
         unsupported=_unsupported(source, summary),
     )
+
+
+def places_of(claims: Sequence[Claim], summary: str) -> list[list[Span]]:
+    return [_places(claim, claims, summary, tokens(summary)) for claim in claims]
 
 
 def _places(claim: Claim, claims: Sequence[Claim], summary: str, words: Sequence[Token]) -> list[Span]:

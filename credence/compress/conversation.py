@@ -5,7 +5,9 @@ from pathlib import Path
 from typing import Annotated, Any, Literal, TypeVar, get_args
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, field_validator
+from pydantic_core import to_jsonable_python
 
+from credence.compress.blocks import flattened_messages, is_transcript, transcript_message
 from credence.errors import CredenceError
 from credence.files import display_name, json_records, read_text, validate
 
@@ -40,19 +42,15 @@ class Message(BaseModel):
     def _known_role(cls, role: Any) -> Any:
         return _ROLE_ALIASES.get(_lowered(role), _lowered(role)) if isinstance(role, str) else role
 
-    @field_validator("content", mode="before")
-    @classmethod
-    def _join_text_blocks(cls, content: Any) -> Any:
-        if not isinstance(content, list):
-            return content
-        if not all(isinstance(block, dict) and isinstance(block.get("text"), str) for block in content):
-            raise ValueError("only text blocks can be summarised")
-        return "\n".join(block["text"] for block in content)
-
 
 class Dialogue(BaseModel):
     id: str | int
     messages: list[Message]
+
+    @field_validator("messages", mode="before")
+    @classmethod
+    def _as_plain_messages(cls, given: Any) -> Any:
+        return [one for message in given for one in flattened_messages(message)] if isinstance(given, list) else given
 
     @property
     def turns(self) -> list[dict[str, str]]:
@@ -84,6 +82,23 @@ def messages_from_text(text: str) -> list[Message]:
     return [Message.model_validate({"role": role, "content": said.strip()}) for role, said in turns if said.strip()]
 
 
+def messages_of(record: Any, place: str) -> list[Message]:
+    try:
+        return [validate(Message, one, place) for one in flattened_messages(record)]
+    except ValueError as error:
+        raise CredenceError(f"{place}: {error}") from error
+
+
+def as_messages(conversation: Any) -> list[Message]:
+    """From what a program holds: text, or messages as dictionaries or as the vendors' own objects."""
+    if isinstance(conversation, str):
+        return messages_from_text(conversation.encode(errors="replace").decode())
+    if not isinstance(conversation, list | tuple):
+        raise CredenceError(f"a conversation is text or a list of messages, not {type(conversation).__name__}")
+    records = enumerate(to_jsonable_python(conversation, fallback=dict), 1)
+    return [message for number, record in records for message in messages_of(record, f"message {number}")]
+
+
 def looks_like_json(path: Path, text: str) -> bool:
     return path.suffix.lower() in (".json", ".jsonl") or bool(_LOOKS_LIKE_JSON.match(text))
 
@@ -102,7 +117,13 @@ def read_dialogue(path: Path, kind: type[AnyDialogue]) -> AnyDialogue:
                 raise CredenceError(f"{records[1][0]}: a second conversation; pass --jsonl to read each")
             place, record = records[0]
             return validate(kind, {**record, "id": name}, place)
-        messages = [validate(Message, record, place) for place, record in records]
+        if is_transcript([record for _, record in records]):
+            # The lines that a compaction summarised are all still there.
+            spoken = (
+                (place, line) for place, line in records if isinstance(line, dict) and not line.get("isCompactSummary")
+            )
+            records = [(place, message) for place, line in spoken if (message := transcript_message(line))]
+        messages = [one for place, record in records for one in messages_of(record, place)]
     else:
         messages = messages_from_text(text)
     return validate(kind, {"id": name, "messages": messages}, name)

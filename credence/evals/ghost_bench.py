@@ -16,12 +16,11 @@ from credence.ghost import classify, classify_all
 
 _ROUNDS = 7
 # Its own peak: getrusage would report this larger process's, which a child inherits.
-_COLD = """\
+PRINTS_PEAK = """\
 import atexit, pathlib, sys
 status = pathlib.Path("/proc/self/status")
-atexit.register(lambda: status.exists() and print(status.read_text().split("VmHWM:")[1].split()[0], file=sys.stderr))
-from credence.cli import ghost_main
-ghost_main()"""
+atexit.register(lambda: status.exists() and print(status.read_text().split("VmHWM:")[1].split()[0], file=sys.stderr))"""
+_COLD = f"{PRINTS_PEAK}\nfrom credence.cli import ghost_main\nghost_main()"
 
 
 class Timing(BaseModel):

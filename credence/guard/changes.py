@@ -15,29 +15,33 @@ class Change:
         self.path, self.before, self.after = path, before, after
 
 
-def on_disk(path: str, cwd: str) -> str:
-    """Nothing, for a file that is new, huge or unreadable: the call is then judged on its own text."""
-    whole = os.path.join(cwd, os.path.expanduser(path))
-    if not os.path.isfile(whole) or os.path.getsize(whole) > _MOST_READ or not os.access(whole, os.R_OK):
-        return ""
-    with open(whole, encoding="utf-8-sig", errors="replace") as file:
-        return file.read()
+class Workspace:
+    """The files that a call would meet."""
 
+    def __init__(self, cwd: str) -> None:
+        self.cwd = cwd
 
-def written(path: str, content: str, cwd: str) -> Change:
-    return Change(path, on_disk(path, cwd), content)
+    def read(self, path: str) -> str:
+        """Nothing, for a file that is new, huge or unreadable: the call is then judged on its own text."""
+        whole = os.path.join(self.cwd, os.path.expanduser(path))
+        if not os.path.isfile(whole) or os.path.getsize(whole) > _MOST_READ or not os.access(whole, os.R_OK):
+            return ""
+        with open(whole, encoding="utf-8-sig", errors="replace") as file:
+            return file.read()
 
+    def written(self, path: str, content: str) -> Change:
+        return Change(path, self.read(path), content)
 
-def edited(path: str, edits: list[tuple[str, str, bool]], cwd: str) -> Change:
-    """Each edit is the old text, the new, and whether to replace all. The file gives a bare `75` its line."""
-    before = after = on_disk(path, cwd)
-    for old, new, everywhere in edits:
-        old = old.replace("\r\n", "\n")
-        if old and old in after:
-            after = after.replace(old, new, -1 if everywhere else 1)
-        else:
-            before, after = f"{before}\n{old}", f"{after}\n{new}"
-    return Change(path, before, after)
+    def edited(self, path: str, edits: list[tuple[str, str, bool]]) -> Change:
+        """Each edit is the old text, the new, and whether to replace all. The file gives a bare `75` its line."""
+        before = after = self.read(path)
+        for old, new, everywhere in edits:
+            old = old.replace("\r\n", "\n")
+            if old and old in after:
+                after = after.replace(old, new, -1 if everywhere else 1)
+            else:
+                before, after = f"{before}\n{old}", f"{after}\n{new}"
+        return Change(path, before, after)
 
 
 def patched(patch: str) -> list[Change]:

@@ -2,7 +2,7 @@
 
 import re
 
-from credence.guard.changes import Change, edited, on_disk, patched
+from credence.guard.changes import Change, Workspace, patched
 from credence.guard.shell import Command
 
 _READERS = set(
@@ -61,15 +61,15 @@ def only_reads(command: Command) -> bool:
     return program in _READERS or is_reading or arguments[:2] == ["-m", "pytest"]
 
 
-def _substitutions(arguments: list[str], cwd: str) -> list[Change]:
+def _substitutions(arguments: list[str], files: Workspace) -> list[Change]:
     """`sed -i s/20/75/ FILE` is an edit: the 20 is not written, and the file says what the 75 is for."""
     found = [match for word in arguments for match in re.finditer(_SUBSTITUTION, word)]
     edits = [(match[2].replace("\\b", "").replace("\\", ""), match[3], True) for match in found]
     # Where the pattern is not plain text, its words are all that there is to go by.
     edits = [(old, f"{re.sub(r'[^A-Za-z_]+', ' ', old)} {new}" if "\\1" in new else new, True) for old, new, _ in edits]
     edits = [(old, new.replace("\\1", " ").replace("\\n", "\n"), True) for old, new, _ in edits]
-    files = [word for word in arguments[1:] if on_disk(word, cwd)] or arguments[-1:]
-    return [edited(file, edits, cwd) for file in files] if edits else []
+    paths = [word for word in arguments[1:] if files.read(word)] or arguments[-1:]
+    return [files.edited(path, edits) for path in paths] if edits else []
 
 
 def _passes_values_on(command: Command) -> bool:
@@ -80,7 +80,7 @@ def _passes_values_on(command: Command) -> bool:
     return bool(command.documents) or program in _PRINTERS or not (program in _HOUSEKEEPERS or only_reads(command))
 
 
-def changes_made(pipeline: list[Command], cwd: str) -> list[Change]:
+def changes_made(pipeline: list[Command], files: Workspace) -> list[Change]:
     if all(only_reads(command) and not command.outputs for command in pipeline):
         return []
     calls = [command.call for command in pipeline]
@@ -90,7 +90,7 @@ def changes_made(pipeline: list[Command], cwd: str) -> list[Change]:
     for command, (program, *arguments) in zip(pipeline, calls, strict=True):
         if program in ("patch", "apply_patch") or (program == "git" and "apply" in arguments):
             found += [change for text in command.documents + arguments for change in patched(text)]
-        elif program in ("sed", "perl") and (edits := _substitutions(arguments, cwd)):
+        elif program in ("sed", "perl") and (edits := _substitutions(arguments, files)):
             found += edits
         elif program == "sed" and any(word.endswith("/d") for word in arguments):
             continue

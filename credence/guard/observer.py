@@ -9,19 +9,19 @@ from credence.claims.statement import Statement
 from credence.claims.subjects import content_stems
 from credence.errors import CredenceError
 from credence.guard.clearing import settled_by
-from credence.guard.reading import Sentence, read_prompt, statement_of
-from credence.guard.references import closeness, is_same_claim, is_same_value
+from credence.guard.reading import Mention, Sentence, read_prompt, statement_of
+from credence.guard.references import candidates, closeness, is_same_claim, is_same_value
 from credence.guard.reopening import doubted_by
 from credence.guard.verdicts import confirm, correct
 from credence.settings import models_are_off
 from credence.store.claim import CONFIRMED, DISMISSED, OPEN, Claim
-from credence.store.registry import Recent, Registry
+from credence.store.registry import PERSON, Recent, Registry
 
 CAP = "CREDENCE_MAX_CONSTRAINTS"
 _DEFAULT_CAP, _TOPIC_CHARACTERS = 10_000, 1000
 _NO_PLAIN_WORD = re.compile(r"\S*\d\S*")
 _POINTS_BACK = re.compile(r"\b(?:it|that|them|those)\b", re.I)
-_MOST_CANDIDATES, _MOST_REMEMBERED, _MOST_SENTENCES_BACK = 12, 12, 60
+_MOST_LATEST, _MOST_REMEMBERED, _MOST_SENTENCES_BACK = 12, 12, 60
 
 
 @dataclass
@@ -50,6 +50,10 @@ def _cap(observed: Observed) -> int:
     return int(given) if given.isdecimal() else _DEFAULT_CAP
 
 
+def _alike(registry: Registry, statement: Statement) -> list[Claim]:
+    return registry.with_keys(statement.keys()) if statement.forms else registry.about(statement.subject_stems, 12)
+
+
 class _Turn:
     def __init__(self, registry: Registry, sentences: list[Sentence], question: str, observed: Observed) -> None:
         self.registry, self.sentences, self.question, self.observed = registry, sentences, question, observed
@@ -63,17 +67,11 @@ class _Turn:
         self.candidates = self._candidates()
 
     def _candidates(self) -> list[Claim]:
-        registry = self.registry
-        forms = {form for sentence in self.ends for mention in sentence.mentions for form in mention.forms}
-        by_value = registry.with_keys(word for form in forms for word in form.split())
-        by_value.sort(key=lambda claim: (-closeness(self.text, claim), -claim.turn))
-        found = [
-            *by_value[: 4 * _MOST_CANDIDATES],
-            *registry.about(content_stems(self.text), _MOST_CANDIDATES),
-            *registry.latest(_MOST_CANDIDATES, OPEN, CONFIRMED),
-            *registry.named_in(self.text),
-        ]
-        claims = list({claim.number: claim for claim in found if claim.status != DISMISSED}.values())
+        mentions = [mention for sentence in self.ends for mention in sentence.mentions]
+        latest = self.registry.latest(_MOST_LATEST, OPEN, CONFIRMED)
+        claims = list(
+            {claim.number: claim for claim in candidates(self.registry, self.text, mentions) + latest}.values()
+        )
         for claim in claims:
             if self.question and closeness(self.question, claim) >= 1:
                 claim.turn = self.turn - 1
@@ -139,11 +137,7 @@ class _Turn:
         )
 
     def _register(self, statement: Statement) -> None:
-        stored = (
-            self.registry.with_keys(statement.keys())
-            if statement.forms
-            else self.registry.about(statement.subject_stems, _MOST_CANDIDATES)
-        )
+        stored = _alike(self.registry, statement)
         twin = next((claim for claim in stored if is_same_claim(statement, claim)), None)
         if statement.label == "settled":
             # Telling the agent to use a doubted value is no second meaning for it.
@@ -158,7 +152,12 @@ class _Turn:
             self.remembered |= {} if twin or is_known else {statement: self.turn}
         elif not twin and not self._is_said_again(statement):
             self._open(statement)
-        elif twin and statement.label == "hedged" and (twin.status != DISMISSED or twin.quote != statement.quote):
+        elif (
+            twin
+            and statement.speaker == PERSON
+            and statement.label == "hedged"
+            and (twin.status != DISMISSED or twin.quote != statement.quote)
+        ):
             self._reopen(twin, statement.quote)
 
     def _move_on(self) -> None:
@@ -179,14 +178,18 @@ class _Turn:
                 self.registry.bring_up(claim, self.turn)
         self.registry.remember(Recent(self.turn, topic, dict(list(self.remembered.items())[-_MOST_REMEMBERED:])))
 
-    def take(self) -> None:
-        self._clear()
-        self._doubt_again()
+    def take(self, speaker: str) -> None:
+        if speaker == PERSON:
+            self._clear()
+            self._doubt_again()
         for index, sentence in enumerate(self.sentences):
             is_near_an_end = len(self.sentences) - index <= _MOST_REMEMBERED
             wanted = [mention for mention in sentence.mentions if mention.is_tracked or is_near_an_end]
             for mention in [*wanted, *[None] * sentence.is_bare_claim]:
-                self._register(statement_of(self.sentences, index, mention, self.question))
+                statement = statement_of(self.sentences, index, mention, self.question)
+                statement.speaker = speaker
+                if speaker == PERSON or statement.label != "settled":
+                    self._register(statement)
         self._move_on()
         if self.refused:
             self.observed.problems.append(
@@ -195,6 +198,27 @@ class _Turn:
             )
 
 
-def observe(registry: Registry, sentences: list[Sentence], observed: Observed, question: str = "") -> None:
+def observe(
+    registry: Registry, sentences: list[Sentence], observed: Observed, question: str = "", speaker: str = PERSON
+) -> None:
+    """What anyone but the person says can only add claims."""
     with registry.writing():
-        _Turn(registry, sentences, question, observed).take()
+        _Turn(registry, sentences, question, observed).take(speaker)
+
+
+def register(registry: Registry, text: str, speaker: str) -> list[Claim]:
+    """Track every value in the text, or the text itself if it has none. A known claim is returned as it is."""
+    sentences, claims = read_prompt(text), []
+    wanted: list[tuple[int, Mention | None]] = [(at, one) for at, said in enumerate(sentences) for one in said.mentions]
+    if not sentences:
+        raise CredenceError("there is nothing to register")
+    with registry.writing():
+        recent, room = registry.recent(), _cap(Observed()) - registry.count(OPEN)
+        for index, mention in wanted or [(at, None) for at in range(len(sentences))]:
+            statement = statement_of(sentences, index, mention)
+            statement.label, statement.speaker = "hedged" if statement.doubt else "ghost", speaker
+            twin = next((claim for claim in _alike(registry, statement) if is_same_claim(statement, claim)), None)
+            if not twin and (room := room - 1) < 0:
+                raise CredenceError(f"the cap on open claims is reached; clear some, or raise {CAP}")
+            claims.append(twin or registry.add(statement, recent.turn))
+    return claims

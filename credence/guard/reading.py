@@ -119,9 +119,20 @@ class Sentence:
         return next((clause.doubt for clause in self.clauses if clause.doubt and not clause.is_decision), None)
 
     @property
+    def _opens_with_it(self) -> bool:
+        first = self.clauses[0].text
+        return bool(_POINTS_AT.search(first if len(content_words(first)) > 2 else self.text))
+
+    @property
+    def is_doubt_of_its_own(self) -> bool:
+        """ "The leak is probably in the pool", as against "don't hold me to that"."""
+        is_of_substance = len(content_words(self.text)) > 1 and not self.clauses[0].is_question
+        return bool(self.doubt) and is_of_substance and not self.doubts_another
+
+    @property
     def doubts_another(self) -> bool:
         """It casts doubt on something said elsewhere: "don't hold me to that"."""
-        is_bare = len(content_words(self.text.replace(self.doubt or "", ""))) < 3 or _POINTS_AT.search(self.text)
+        is_bare = len(content_words(self.text.replace(self.doubt or "", ""))) < 3 or self._opens_with_it
         return bool(self.doubt and is_bare) and all(mention.is_name for mention in self.mentions)
 
     @property
@@ -160,9 +171,7 @@ def read_prompt(prompt: str) -> list[Sentence]:
             mention.doubt = _doubt_on(mention, sentence, sentences[max(0, index - 1) : index + 2])
             if mention.doubt:
                 mention.label = "hedged"
-        is_of_substance = sentence.doubt and not sentence.mentions and len(content_words(sentence.text)) > 1
-        if is_of_substance and not any(clause.is_question for clause in sentence.clauses[:1]):
-            sentence.is_bare_claim = not sentence.doubts_another or len(sentences) == 1
+        sentence.is_bare_claim = not sentence.mentions and sentence.is_doubt_of_its_own
     return sentences
 
 

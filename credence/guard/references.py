@@ -1,6 +1,7 @@
 """Which earlier statement do these words mean?"""
 
 import re
+from functools import lru_cache
 from typing import TypeVar
 
 from credence.claims.stance import proper_names, things_checked, without_neutral_words, without_stance
@@ -9,13 +10,15 @@ from credence.claims.subjects import content_stems, content_words
 from credence.claims.units import DIMENSIONS, units_named
 from credence.claims.words import flattened, stem
 from credence.guard.reading import Mention
-from credence.store.claim import Claim
+from credence.store.claim import DISMISSED, Claim
+from credence.store.registry import Registry
 
 Forms = dict[str, list[str]]
 Earlier = TypeVar("Earlier", bound=Statement)
 
 _FIRST_WORD = re.compile(r"(?:^|[.!?:] )[A-Z][a-z]+,? (?!confirmed)")
 _SUBJECT = re.compile(r"\b(?:the|their) ((?:[\w-]+ ){1,3})(?:is|are|was|were) (?:\w+ )?\W?\d", re.I)
+_MOST_CANDIDATES = 12
 _WORTH = {SUBJECT: 1.0, GENERAL: 0.6, KIN: 0.3, AROUND: 0.25, REMOTE: 0.0}
 _DIMENSION = {names.split()[0]: name for name, units in DIMENSIONS.items() for names in units}
 
@@ -59,8 +62,11 @@ def could_replace(said: Forms, earlier: Forms) -> bool:
     return bool(earlier) and (not new or not old or (bool(new & old) and is_rate[0] <= is_rate[1]))
 
 
+_stems_of = lru_cache(maxsize=64)(content_stems)  # One text is held against many claims.
+
+
 def closeness(text: str, statement: Statement) -> float:
-    return sum(_WORTH[statement.terms[one]] for one in content_stems(text) if one in statement.terms)
+    return sum(_WORTH[statement.terms[one]] for one in _stems_of(text) if one in statement.terms)
 
 
 def names_id(text: str, statement: Statement) -> bool:
@@ -130,3 +136,20 @@ def is_same_claim(new: Statement, earlier: Statement) -> bool:
 def _numbered(statement: Statement) -> set[str]:
     """Names such as shard7 tell claims apart, and have no stem of their own."""
     return set(re.findall(r"\w*\d\w*", statement.quote.replace("".join(statement.values[:1]), "")))
+
+
+def candidates(registry: Registry, text: str, mentions: list[Mention]) -> list[Claim]:
+    """The few stored claims that the text might mean: by value, by subject or by id."""
+    by_value = registry.with_keys(word for mention in mentions for form in mention.forms for word in form.split())
+    by_value.sort(key=lambda claim: (-closeness(text, claim), -claim.turn))
+    found = by_value[: 4 * _MOST_CANDIDATES] + registry.about(content_stems(text), _MOST_CANDIDATES)
+    return [
+        claim
+        for claim in {one.number: one for one in found + registry.named_in(text)}.values()
+        if claim.status != DISMISSED
+    ]
+
+
+def claims_touched(registry: Registry, text: str) -> list[Claim]:
+    """Those whose subject the text speaks of."""
+    return [claim for claim in candidates(registry, text, []) if closeness(text, claim) >= 1 or names_id(text, claim)]

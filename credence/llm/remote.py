@@ -1,7 +1,6 @@
 """Paid teachers: Anthropic's batch API, and any OpenAI-compatible endpoint."""
 
 import logging
-import os
 import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -12,6 +11,7 @@ from rich.progress import track
 
 from credence.errors import CredenceError
 from credence.files import write_json, write_text
+from credence.llm.chat import openai_client, require_anthropic_key
 from credence.llm.teacher import Reply, Teacher
 
 log = logging.getLogger(__name__)
@@ -27,8 +27,7 @@ class AnthropicBatches(Teacher):
     def _fetch(self, prompts: dict[str, str], schema: dict[str, Any]) -> None:
         import anthropic
 
-        if not (os.environ.get("ANTHROPIC_API_KEY") or os.environ.get("ANTHROPIC_AUTH_TOKEN")):
-            raise CredenceError("set ANTHROPIC_API_KEY to use an Anthropic teacher")
+        require_anthropic_key()
         client, open_batch = anthropic.Anthropic(base_url=self.base_url), self.journal / "open-batch.txt"
 
         def params(prompt: str) -> Any:
@@ -76,8 +75,7 @@ class OpenAICompatible(Teacher):
     def _fetch(self, prompts: dict[str, str], schema: dict[str, Any]) -> None:
         import openai
 
-        # Local servers want no key, but the client insists on one.
-        client = openai.OpenAI(base_url=self.base_url, api_key=os.environ.get("OPENAI_API_KEY") or "none")
+        client = openai_client(self.base_url)
 
         def fetch(key: str) -> None:
             response = client.chat.completions.create(

@@ -25,6 +25,7 @@ _MIGRATIONS = (
     CREATE INDEX claims_by_turn ON claims (turn);
     CREATE INDEX claims_by_status ON claims (status, scope);
     CREATE TABLE claim_keys (key TEXT, claim INTEGER, PRIMARY KEY (key, claim)) WITHOUT ROWID;
+    CREATE TABLE shared (scope TEXT, claim INTEGER, PRIMARY KEY (scope, claim)) WITHOUT ROWID;
     CREATE TABLE recent (scope TEXT PRIMARY KEY, memory TEXT NOT NULL) WITHOUT ROWID""",
 )
 

@@ -6,6 +6,7 @@ import time
 # hashlib's own BLAKE2, without the OpenSSL that importing hashlib loads on the gate's path.
 from _blake2 import blake2b
 
+from credence.store.claim import timestamp
 from credence.store.database import Connection
 
 _COLUMNS = "seq, time, actor, kind, claim, data"
@@ -37,6 +38,9 @@ class Event:
     def __init__(self, seq: int, time: float, actor: str, kind: str, claim: int | None, data: str) -> None:
         self.seq, self.time, self.actor, self.kind, self.claim = seq, time, actor, kind, claim
         self.data: dict[str, object] = json.loads(data)
+
+    def as_json(self) -> dict[str, object]:
+        return {"time": timestamp(self.time), "actor": self.actor, "event": self.kind, **self.data}
 
 
 def of_claim(connection: Connection, claim: int) -> list[Event]:

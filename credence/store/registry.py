@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 
 PERSON, AGENT = "person", "agent"
 _DEFAULT_SCOPE = "default"
+_IN_SCOPE = "(scope = coalesce(?, scope) OR number IN (SELECT claim FROM shared WHERE scope = ?))"
 _IN_LIST = "IN (SELECT value FROM json_each(?))"
 
 
@@ -49,6 +50,11 @@ class Registry:
     def of_project(cls, cwd: str | None = None, *, create: bool = False) -> Registry:
         return cls(store_path(cwd), configured_scope(), create=create)
 
+    @classmethod
+    def scratch(cls) -> Registry:
+        """In memory only."""
+        return cls("")
+
     def __enter__(self) -> Registry:
         return self
 
@@ -61,8 +67,8 @@ class Registry:
         return transaction(self.connection)
 
     def _select(self, condition: str, *parameters: object) -> list[Claim]:
-        query = f"SELECT {COLUMNS} FROM claims WHERE ({condition}) AND scope = coalesce(?, scope) ORDER BY number"
-        return [Claim(*row) for row in self.connection.execute(query, (*parameters, self.scope))]
+        query = f"SELECT {COLUMNS} FROM claims WHERE ({condition}) AND {_IN_SCOPE} ORDER BY number"
+        return [Claim(*row) for row in self.connection.execute(query, (*parameters, self.scope, self.scope))]
 
     def claims(self, *statuses: str) -> list[Claim]:
         return self._select(f"status {_IN_LIST}", json.dumps(statuses)) if statuses else self._select("1")
@@ -91,14 +97,14 @@ class Registry:
         """Those that came up last, the very last first."""
         rows = self.connection.execute(
             f"SELECT {COLUMNS} FROM claims INDEXED BY claims_by_turn WHERE status {_IN_LIST}"
-            " AND scope = coalesce(?, scope) ORDER BY turn DESC, number DESC LIMIT ?",
-            (json.dumps(statuses), self.scope, most),
+            f" AND {_IN_SCOPE} ORDER BY turn DESC, number DESC LIMIT ?",
+            (json.dumps(statuses), self.scope, self.scope, most),
         )
         return [Claim(*row) for row in rows]
 
     def count(self, status: str) -> int:
-        query = "SELECT count(*) FROM claims WHERE status = ? AND scope = coalesce(?, scope)"
-        return int(self.connection.execute(query, (status, self.scope)).fetchone()[0])
+        query = f"SELECT count(*) FROM claims WHERE status = ? AND {_IN_SCOPE}"
+        return int(self.connection.execute(query, (status, self.scope, self.scope)).fetchone()[0])
 
     def add(self, statement: Statement, turn: int, status: str = OPEN) -> Claim:
         now, (number,) = (
@@ -133,6 +139,11 @@ class Registry:
         )
         data: dict[str, object] = {"quote": said, **({"replaced_by": replaced_by.id} if replaced_by else {})}
         events.append(self.connection, PERSON, "reopened" if status == OPEN else status, claim.number, data)
+
+    def share(self, claim: Claim, scope: str) -> None:
+        """It stays one claim, so what is settled in either scope is settled in both."""
+        if self.connection.execute("INSERT OR IGNORE INTO shared VALUES (?, ?)", (scope, claim.number)).rowcount:
+            self.log(AGENT, "shared", claim, scope=scope)
 
     def log(self, actor: str, kind: str, claim: Claim | None, **data: object) -> None:
         events.append(self.connection, actor, kind, claim.number if claim else None, data)

@@ -2,11 +2,6 @@ import pytest
 from project import Project
 
 
-@pytest.fixture
-def project(tmp_path):
-    return Project(tmp_path / "shop")
-
-
 @pytest.fixture(scope="module")
 def doubting(tmp_path_factory):
     """Shared by the tests that only ask the gate."""

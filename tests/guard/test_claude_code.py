@@ -53,10 +53,11 @@ def api():
         server.shutdown()
 
 
-@pytest.mark.parametrize("as_plugin", [False, True])
-def test_a_doubt_survives_compaction_and_blocks_until_it_is_confirmed(project, api, tmp_path, as_plugin):
+@pytest.mark.parametrize("way", ["hooks", "plugin", "served"])
+def test_a_doubt_survives_compaction_and_blocks_until_it_is_confirmed(project, api, tmp_path, way):
+    as_plugin = way == "plugin"
     if not as_plugin:
-        project.credence("install")
+        project.credence("install", *["--served"] * (way == "served"))
     env = {
         "PATH": f"{CREDENCE.parent}{os.pathsep}" * as_plugin + os.environ["PATH"],
         **dict.fromkeys(("HOME", "TMPDIR", "CLAUDE_CONFIG_DIR"), str(tmp_path)),

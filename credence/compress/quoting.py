@@ -1,0 +1,141 @@
+"""The fewest of the speaker's own words that state a fact."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from credence.claims import stance
+from credence.claims.hedges import approximation_before
+from credence.claims.sentences import Span
+from credence.claims.subjects import content_stems, content_words, is_filler
+from credence.compress.facts import Fact, Place, Said
+from credence.compress.format import DOUBT_LABEL, Line
+
+NEGATION = re.compile(r"\b(?:not|no|never|without|cannot|neither|nor)\b|n['’]t\b", re.I)
+_WORD = re.compile(r"\S+")
+_CARRIES_MEANING = re.compile(
+    r"(?:not|no|never|only|under|over|above|before|after|until|up|most|more|without|each|every|all|their|our|must|still"
+    r"|\w+n['’]t|cannot|does|do|did|if|off|out|down)\W*",
+    re.I,
+)
+_BULLET = re.compile(r"^(?:[-*•]|\d+[.)]) +")
+_WORDS_BEFORE, _WORDS_AFTER, _MOST_BARE_WORDS, _CONTEXT_WORDS = 7, 3, 20, 6
+
+
+@dataclass
+class Quote:
+    said: Said
+    span: Span
+    facts: list[Fact]
+    context: str = ""
+
+    @property
+    def in_doubt(self) -> bool:
+        return self.facts[0].in_doubt
+
+    @property
+    def line(self) -> str:
+        text = _BULLET.sub("", self.span.of(self.said.text).removesuffix(DOUBT_LABEL)).strip(" ,;:.")
+        if not self.in_doubt:
+            text = _without_hedges(text, self.facts)
+        return f"- {Line(f'{self.context} … {text}' if self.context else text, None, self.in_doubt)}"
+
+
+def _without_hedges(text: str, facts: list[Fact]) -> str:
+    """For a value that was hedged when it was first said, and is settled now."""
+    values = " ".join(fact.value for fact in facts)
+    for fact in facts:
+        if (at := text.find(fact.value)) > 0 and (rough := approximation_before(text, at)):
+            text = text[:at].removesuffix(" ").removesuffix(rough) + text[at:]
+    while (doubt := stance.doubt_of(text)) and doubt not in values and not NEGATION.search(doubt) and doubt in text:
+        text = re.sub(rf"(?:\b(?:I|we) )?{re.escape(doubt)}", "", text, count=1)
+    return " ".join(text.split())
+
+
+def _is_spare(word: str) -> bool:
+    bare = re.sub(r"\W", "", word)
+    return not _CARRIES_MEANING.fullmatch(word) and (
+        not bare or is_filler(bare) or bare in ("according", "feeling") or bool(stance.doubt_of(bare))
+    )
+
+
+def trimmed(text: str, span: Span, keep: Span) -> Span:
+    """Without the filler at either end."""
+    words = [Span(*word.span()) for word in _WORD.finditer(text, *span)]
+    telling = [
+        word for word in words if (word.start < keep.end and keep.start < word.end) or not _is_spare(word.of(text))
+    ]
+    return Span(telling[0].start, telling[-1].end) if telling else span
+
+
+def _around(place: Place) -> Span:
+    said, value = place.said, place.span
+    text, clauses = said.text, said.sentence.clauses
+    others = [one for one in said.places if one.fact and place.fact and _differ(one.fact, place.fact)]
+    floor = max((one.span.end for one in others if one.span.end <= value.start), default=0)
+    ceiling = min((one.span.start for one in others if one.span.start >= value.end), default=len(text))
+    clause = said.sentence.clause_of(value)
+    start, end = max(floor, clause.place.start), min(ceiling, max(value.end, clause.place.end))
+    at = clauses.index(clause)
+    if at and not content_words(text[start : value.start] + text[value.end : end]) and not clauses[at - 1].doubt:
+        start = max(floor, clauses[at - 1].place.start)
+    before = [word.start() for word in _WORD.finditer(text, start, value.start)]
+    after = [word.end() for word in _WORD.finditer(text, value.end, end)]
+    first = min([value.start, *before[-_WORDS_BEFORE:]])
+    if denial := NEGATION.search(text, start, first):
+        first = max(word for word in before if word <= denial.start())
+    is_told = len(content_words(text[first : value.start])) > 1 and not NEGATION.search(text, value.end, end)
+    return trimmed(text, Span(first, max([value.end, *after[: _WORDS_AFTER * (1 if is_told else 2)]])), value)
+
+
+def _differ(first: Fact, second: Fact) -> bool:
+    return (first.in_doubt, first.is_superseded) != (second.in_doubt, second.is_superseded)
+
+
+def _context(said: Said) -> str:
+    """For "it's 12 months": how the sentence before ended."""
+    if not said.before or said.before.places or not said.before.sentence.clauses:
+        return ""
+    text, clause = said.before.text, said.before.sentence.clauses[-1]
+    starts = [word.start() for word in _WORD.finditer(text, *clause.place)][-_CONTEXT_WORDS:]
+    words = trimmed(text, Span(min(starts, default=0), clause.place.end), Span(0, 0)).of(text).rstrip(".,;:")
+    return words if content_words(words) and not clause.doubt else ""
+
+
+def quote_of(fact: Fact) -> Quote:
+    if not fact.value or fact.places[-1].said.is_labelled == fact.in_doubt is True:
+        said = fact.places[-1].said
+        ends = [word.end() for word in _WORD.finditer(said.text)]
+        whole = said.is_labelled or len(ends) <= _MOST_BARE_WORDS
+        doubting = next((clause.place.end for clause in said.sentence.clauses if clause.doubt), ends[-1])
+        return Quote(said, Span(0, ends[-1] if whole else doubting), [fact])
+
+    def subject_words(quote: Quote) -> int:
+        return len(content_stems(quote.span.of(quote.said.text)) - content_stems(fact.value))
+
+    # The first mention that names its subject; for a settled value, one that does not hedge it.
+    places = sorted(fact.places[:3] + fact.places[3:][-1:], key=lambda place: place.is_hedged and not fact.in_doubt)
+    quotes = [Quote(place.said, _around(place), [fact]) for place in places]
+    best = max(quotes, key=lambda quote: min(subject_words(quote), 2))
+    if not subject_words(best) and best.said.places[0].fact is fact:
+        best.context = _context(best.said)
+    return best
+
+
+def quotes_of(facts: Iterable[Fact]) -> list[Quote]:
+    """In the order in which they were said. Neighbours of one status share a line."""
+    merged: list[Quote] = []
+    for quote in sorted(
+        (quote_of(fact) for fact in facts if not fact.is_superseded), key=lambda one: (one.said.start, one.span)
+    ):
+        last = merged[-1] if merged else None
+        if (
+            last
+            and last.said is quote.said
+            and last.in_doubt == quote.in_doubt
+            and quote.span.start <= last.span.end + 8
+        ):
+            last.span, last.facts = Span(last.span.start, max(last.span.end, quote.span.end)), last.facts + quote.facts
+        else:
+            merged.append(quote)
+    return merged

@@ -1,0 +1,192 @@
+"""Checking any summary against the facts of its source, and mending it in the source's own words."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from credence.claims import stance
+from credence.claims.hedges import any_of
+from credence.claims.sentences import Span, clauses, sentences
+from credence.claims.subjects import content_stems
+from credence.claims.values import respellings, tokens
+from credence.compress.check import Claim, invented, places_of
+from credence.compress.doubt import DoubtReader
+from credence.compress.facts import Fact
+from credence.compress.format import DOUBT_LABEL
+from credence.compress.quoting import NEGATION, quote_of, quotes_of
+
+Kind = Literal["doubt lost", "doubt dropped", "value dropped", "false doubt", "invented", "misstated"]
+
+_DONE = any_of(r"done|finished|completed?|migrated|fixed|shipped|deployed|resolved")
+_ALL_DONE = any_of(r"(?:all|everything|task|work|job|migration)(?: \w+){0,4} (?:done|finished|completed?)")
+_SUPERSEDED = any_of(r"not|wrong\w*|instead|earlier|original\w*|initial\w*|first|old|correct\w+|was|were|from|thought")
+_NAME = re.compile(r"(?<=[a-z,] )(?!User|Assistant)[A-Z][a-z]{2,}")
+_LINES_AT_ONCE, _SAME_CLAIM = 40, 0.5
+
+
+@dataclass(frozen=True)
+class Fault:
+    kind: Kind
+    value: str
+    words: str
+    """The source's, for something lost; the summary's, for something that it should not say."""
+
+    def __str__(self) -> str:
+        return f"{self.kind}{f' ({self.value})' if self.value else ''}: “{self.words}”"
+
+
+def _as_claim(fact: Fact) -> Claim:
+    subject = " ".join(sorted(fact.stems))
+    return Claim(subject=subject, values=[fact.value], status="uncertain" if fact.in_doubt else "certain")
+
+
+def _is_misstated(fact: Fact, clause: str, sentence: str, others: list[Fact]) -> bool:
+    """It is tied to another value's subject, or has gained or lost a "not", or is called done."""
+    own = quote_of(fact).line
+    source = " ".join(place.said.text for place in fact.places[:20])
+    if clause.strip("- .").removesuffix(DOUBT_LABEL) in source:
+        return False
+    said = content_stems(clause) - content_stems(fact.value)
+    is_anothers = not said & content_stems(own) and any(
+        len(said & content_stems(quote_of(other).line)) >= min(2, len(said) or 2) and other.value not in sentence
+        for other in others
+    )
+    lead = own.partition(fact.value)[0]
+    lost_not = NEGATION.search(lead) and not stance.doubt_of(lead) and not NEGATION.search(sentence)
+    gained_not = NEGATION.search(clause) and not stance.doubt_of(clause) and not NEGATION.search(source)
+    return bool(is_anothers or lost_not or gained_not or (_DONE.search(clause) and not _DONE.search(source)))
+
+
+class _Block:
+    """A few lines of a summary. Taking them a block at a time keeps a long summary's cost linear."""
+
+    def __init__(self, text: str, facts: list[Fact], made_up: set[str], source_is_done: bool) -> None:
+        self.text, self.faults, self.kept = text, list[Fault](), set[Fact]()
+        self._sentences, self._removed, self._labels = sentences(text), set[Span](), set[int]()
+        for sentence in self._sentences:
+            words = sentence.of(text)
+            found = {token.span.of(words) for token in tokens(words)} | {*re.findall(r"\w+(?:[./-]\w+)*", words)}
+            for value in sorted(found & made_up):
+                self._remove("invented", value, sentence)
+            if _ALL_DONE.search(words) and not source_is_done and not NEGATION.search(words):
+                self._remove("misstated", "", sentence)
+        valued = [fact for fact in facts if fact.value]
+        places = dict(zip(valued, places_of(list(map(_as_claim, valued)), text), strict=True))
+        figures = [token.span for token in tokens(text) if token.is_number]
+        self._reader = DoubtReader(text, [*figures, *(span for spans in places.values() for span in spans)])
+        holders = self._holders(places)
+        for span, fact in holders.items():
+            self._judge_meaning(fact, span, valued)
+        for span, fact in holders.items():
+            if self._sentence_of(span) not in self._removed:
+                self._judge_doubt(fact, span, holders)
+        self.kept = {fact for span, fact in holders.items() if self._sentence_of(span) not in self._removed}
+        for fact in facts:
+            self._judge_bare(fact)
+
+    def _sentence_of(self, span: Span) -> Span:
+        return next((sentence for sentence in self._sentences if span.start < sentence.end), self._sentences[-1])
+
+    def _holders(self, places: dict[Fact, list[Span]]) -> dict[Span, Fact]:
+        """Where two facts have one value, a place goes to the one whose words stand around it."""
+        rivals = defaultdict(list)
+        for fact, spans in places.items():
+            for span in spans:
+                rivals[span].append(fact)
+        around = {span: content_stems(self._sentence_of(span).of(self.text)) for span in rivals}
+        return {span: max(same, key=lambda fact: len(fact.stems & around[span])) for span, same in rivals.items()}
+
+    def _remove(self, kind: Kind, value: str, sentence: Span) -> None:
+        if sentence not in self._removed:
+            self.faults.append(Fault(kind, value, sentence.of(self.text).strip()))
+            self._removed.add(sentence)
+
+    def _judge_meaning(self, fact: Fact, span: Span, others: list[Fact]) -> None:
+        sentence = self._sentence_of(span)
+        clause = next((one for one in clauses(self.text, sentence) if span.start < one.end), sentence).of(self.text)
+        if fact.is_superseded:
+            if not _SUPERSEDED.search(clause):
+                self._remove("misstated", fact.value, sentence)
+        elif _is_misstated(fact, clause, sentence.of(self.text), [one for one in others if one is not fact]):
+            self._remove("misstated", fact.value, sentence)
+
+    def _judge_doubt(self, fact: Fact, span: Span, holders: dict[Span, Fact]) -> None:
+        sentence, doubt = self._sentence_of(span), self._reader.doubt_on(span)
+        words = sentence.of(self.text)
+        is_line = words.lstrip().startswith("- ")
+        is_mixed = any(sentence.holds(other) and one.in_doubt != fact.in_doubt for other, one in holders.items())
+        if fact.is_superseded or fact.in_doubt == bool(doubt):
+            return
+        if not fact.in_doubt:
+            # Only our own label is taken back: a hedge in free prose may be about something else.
+            if is_line and words.endswith(DOUBT_LABEL):
+                self._remove("false doubt", fact.value, sentence)
+        elif is_line and is_mixed:
+            self._remove("doubt lost", fact.value, sentence)
+        else:
+            self.faults.append(Fault("doubt lost", fact.value, fact.places[0].said.text))
+            is_whole_line = is_line and self.text[sentence.end : sentence.end + 1] in ("", "\n")
+            self._labels.add(sentence.end if is_whole_line else span.end + _rest_of_word(self.text, span.end))
+
+    def _judge_bare(self, fact: Fact) -> None:
+        wanted = set() if fact.value else content_stems(fact.places[0].said.sentence.clauses[0].text) or fact.stems
+        for sentence in self._sentences if wanted else ():
+            words = sentence.of(self.text)
+            if sentence not in self._removed and len(wanted & content_stems(words)) > _SAME_CLAIM * len(wanted):
+                self.kept.add(fact)
+                if not stance.doubt_of(words):
+                    self.faults.append(Fault("doubt lost", "", fact.places[0].said.text))
+                    self._labels.add(sentence.start + len(words.rstrip(". ")))
+
+    def mended(self) -> str:
+        edits = [(*span, "") for span in self._removed]
+        edits += [
+            (at, at, DOUBT_LABEL) for at in self._labels if self._sentence_of(Span(at - 1, at)) not in self._removed
+        ]
+        text = self.text
+        for start, end, new in sorted(edits, reverse=True):
+            end += (
+                not new and text[end : end + 1] in (" ", "\n") and (text[end] == " " or text[start - 1 : start] != " ")
+            )
+            text = text[:start] + new + text[end:]
+        return text
+
+
+def _rest_of_word(text: str, position: int) -> int:
+    rest = re.match(r"(?:[-/]?\w)*%?", text[position : position + 40])
+    return rest.end() if rest else 0
+
+
+def _blocks(summary: str) -> Iterator[str]:
+    lines = summary.split("\n")
+    yield from ("\n".join(lines[first : first + _LINES_AT_ONCE]) for first in range(0, len(lines), _LINES_AT_ONCE))
+
+
+def restore(summary: str, source: str, facts: Sequence[Fact], *, values_too: bool = True) -> tuple[str, list[Fault]]:
+    """The mended summary, and what was wrong with it. Without `values_too`, only doubt is put back."""
+    by_word = defaultdict(list)
+    for fact in facts:
+        words = {token.text for spelling in (fact.value, *respellings(fact.value)) for token in tokens(spelling)[:1]}
+        for word in words if fact.value else fact.stems:
+            by_word[word].append(fact)
+    lowered, order = source.lower(), {fact: number for number, fact in enumerate(facts)}
+    made_up = {*invented(source, summary, [_as_claim(fact) for fact in facts if fact.value])}
+    made_up |= {name for name in set(_NAME.findall(summary)) if name.lower() not in lowered}
+    blocks, is_done = [], bool(_ALL_DONE.search(source))
+    for text in _blocks(summary):
+        words = {token.text for token in tokens(text)} | content_stems(text)
+        # Their neighbours too, whose subjects a value may have been tied to.
+        numbers = {order[fact] + step for word in words for fact in by_word.get(word, ()) for step in range(-3, 4)}
+        present = [facts[number] for number in sorted(numbers) if 0 <= number < len(facts)]
+        blocks.append(_Block(text, present, made_up if values_too else set(), is_done or not values_too))
+    kept, faults = {fact for block in blocks for fact in block.kept}, [one for block in blocks for one in block.faults]
+    missing = quotes_of(fact for fact in facts if fact not in kept and (values_too or fact.in_doubt))
+    faults += [
+        Fault("doubt dropped" if fact.in_doubt else "value dropped", fact.value, quote.line.removeprefix("- "))
+        for quote in missing
+        for fact in quote.facts
+    ]
+    mended = "\n".join(block.mended() for block in blocks).strip()
+    return "\n".join(filter(None, [mended, *(quote.line for quote in missing)])), faults

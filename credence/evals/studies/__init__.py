@@ -1,0 +1,1 @@
+"""Studies of what compression does to doubt, on any back end."""
