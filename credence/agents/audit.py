@@ -8,7 +8,7 @@ from typing import Any
 from credence.agents.tools import ForbiddenError, changes_of
 from credence.claims.secrets import without_secrets
 from credence.compress.blocks import is_transcript, transcript_message
-from credence.compress.compressor import facts_of
+from credence.compress.compressor import reading_of
 from credence.compress.conversation import Message, messages_of
 from credence.compress.restoring import restore
 from credence.errors import CredenceError
@@ -62,7 +62,7 @@ def _blocks(message: dict[str, Any], kind: str) -> Iterator[dict[str, Any]]:
 
 def _lost(said: list[Message], summary: str, registry: Registry) -> list[dict[str, str]]:
     source = "\n".join(message.content for message in said)
-    _, faults = restore(summary, source, facts_of(said, registry), values_too=False)
+    _, faults = restore(summary, source, reading_of(said, registry), values_too=False)
     fates = {"doubt lost": "stated as fact", "doubt dropped": "left out"}
     lost = {(fault.value, without_secrets(fault.words)): fates[fault.kind] for fault in faults if fault.kind in fates}
     return [{"value": without_secrets(value), "said": words, "fate": fate} for (value, words), fate in lost.items()]

@@ -1,7 +1,7 @@
 """Work passed from agent to agent: what one doubted is still in doubt in the next one's brief."""
 
 from credence.agents.library import CredenceRegistry
-from credence.compress.compressor import facts_of
+from credence.compress.compressor import reading_of
 from credence.compress.conversation import Message
 from credence.compress.restoring import restore
 from credence.guard.messages import briefing
@@ -18,6 +18,6 @@ class HandoffMonitor:
         """
         self.registry.observe(output, self.session_id, speaker="agent" if agent == "person" else agent)
         with self.registry.opened(self.session_id) as registry:
-            facts = facts_of([Message(role="user", content=output)], registry)
-            mended, _ = restore(output if brief is None else brief, output, facts, values_too=False)
+            reading = reading_of([Message(role="user", content=output)], registry)
+            mended, _ = restore(output if brief is None else brief, output, reading, values_too=False)
             return f"{mended}\n\n{briefing(registry)}".strip()

@@ -52,6 +52,13 @@ def _is_result(block: Any) -> bool:
 
 def flattened_messages(message: Any) -> Iterator[Any]:
     """A tool's result is not the user's word, though Anthropic's API puts it in the user's turn."""
+    kind = message.get("type") if isinstance(message, dict) and "role" not in message else None
+    if kind in ("function_call", "function_call_output", "reasoning"):
+        # Items of OpenAI's Responses API.
+        called = {"role": "assistant", "content": _call(message.get("name"), message.get("arguments"))}
+        answered = {"role": "tool", "content": text_of(message.get("output"))}
+        yield from {"function_call": [called], "function_call_output": [answered]}.get(kind, [])
+        return
     calls = message.get("tool_calls") if isinstance(message, dict) else None
     if not isinstance(message, dict) or not (calls or isinstance(message.get("content"), list)):
         yield message

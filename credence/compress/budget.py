@@ -4,6 +4,7 @@ import re
 
 from credence.claims import stance
 from credence.claims.sentences import sentences
+from credence.compress.directions import is_direction
 
 _TOKEN = re.compile(r"[A-Za-z]{1,5}|[^ ]")
 _MORE_DOUBTS = "(More unconfirmed claims did not fit.)"
@@ -15,7 +16,7 @@ def estimated_tokens(text: str) -> int:
 
 
 def within(summary: str, budget: int) -> tuple[str, list[str]]:
-    """What fits, and notes on what did not. Later lines outlast earlier ones, and the first outlasts them."""
+    """What fits, and notes on what did not. After the doubts come the first line, directions, then the latest lines."""
     if estimated_tokens(summary) <= budget:
         return summary, []
     parts = [
@@ -28,7 +29,9 @@ def within(summary: str, budget: int) -> tuple[str, list[str]]:
     do_doubts_fit, warning = sum(costs[number] for number in doubts) <= budget + 1, estimated_tokens(_MORE_DOUBTS) + 1
     warns = not do_doubts_fit and budget >= 2 * warning
     room, kept = budget + 1 - warning * warns, set()
-    for number in sorted(range(len(parts)), key=lambda one: (one not in doubts, one > 0, -one)):
+    for number in sorted(
+        range(len(parts)), key=lambda one: (one not in doubts, one > 0, not is_direction(parts[one]), -one)
+    ):
         if costs[number] <= room and (number in doubts or do_doubts_fit):
             room -= costs[number]
             kept.add(number)

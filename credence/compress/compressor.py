@@ -1,5 +1,6 @@
 """Compress, check every claim, and repair: with any summariser underneath."""
 
+import inspect
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
@@ -11,7 +12,7 @@ from typing import Any
 from credence.compress.budget import within
 from credence.compress.conversation import Conversation, Message, as_messages
 from credence.compress.extractive import extract
-from credence.compress.facts import Fact, Reading, Said, split
+from credence.compress.facts import Reading, Said, split
 from credence.compress.following import read_all
 from credence.compress.format import instruction
 from credence.compress.restoring import Fault, restore
@@ -111,13 +112,13 @@ def compress_all(
     max_tokens: int | None = None,
     registry: Registry | None = None,
 ) -> list[Compressed]:
-    if max_tokens is not None and max_tokens < 1:
-        raise CredenceError("max_tokens must be 1 or more")
+    if max_tokens is not None and not (isinstance(max_tokens, int) and max_tokens > 0):
+        raise CredenceError("max_tokens must be a whole number, 1 or more")
     readings, results = read_all(conversations, registry), []
     written = drafts(conversations, writer) if writer else map(extract, readings)
     for reading, messages, draft in zip(readings, conversations, written, strict=True):
         # The extractive summary is made from the facts, so checking it against them would find nothing.
-        summary, repairs = restore(draft, _source(messages), reading.facts) if writer else (draft, [])
+        summary, repairs = restore(draft, _source(messages), reading) if writer else (draft, [])
         summary, notes = within(summary, max_tokens) if max_tokens else (summary, [])
         if reading.unread:
             notes.append(f"In {reading.unread} messages, code, logs or long tool results were not searched for claims.")
@@ -132,24 +133,31 @@ def summarise(
     return compress_all([as_messages(conversation)], named_writer(using, base_url), max_tokens)[0]
 
 
-def facts_of(messages: Sequence[Message], registry: Registry | None = None) -> list[Fact]:
-    return read_all([messages], registry)[0].facts
+def reading_of(messages: Sequence[Message], registry: Registry | None = None) -> Reading:
+    return read_all([messages], registry)[0]
 
 
 def check(conversation: Any, summary: str, registry: Registry | None = None) -> Compressed:
     """What a summary made elsewhere has lost or added (`repairs`), and the summary with that mended."""
     messages = as_messages(conversation)
-    return Compressed(*restore(summary, _source(messages), facts_of(messages, registry)))
+    return Compressed(*restore(summary, _source(messages), reading_of(messages, registry)))
 
 
-def wrap(function: Callable[..., str]) -> Callable[..., str]:
-    """Your own summariser, with its summaries repaired. Its first argument is the text or the messages."""
+def wrap(function: Callable[..., Any]) -> Callable[..., Any]:
+    """Your own summariser, with its summaries repaired. The conversation is its first argument of text or messages."""
 
-    @wraps(function)
-    def repairing(conversation: Any, *args: Any, **kwargs: Any) -> str:
-        messages = as_messages(conversation)  # Before the function can change them.
-        if not isinstance(summary := function(conversation, *args, **kwargs), str):
+    def source(args: tuple[Any, ...], kwargs: dict[str, Any]) -> list[Message]:
+        return as_messages(next((one for one in (*args, *kwargs.values()) if isinstance(one, str | list | dict)), None))
+
+    def repaired(messages: list[Message], summary: Any) -> str:
+        if not isinstance(summary, str):
             raise CredenceError(f"a summariser must return text, not {type(summary).__name__}")
         return check(messages, summary).summary
 
-    return repairing
+    def repairing(*args: Any, **kwargs: Any) -> str:
+        return repaired(source(args, kwargs), function(*args, **kwargs))
+
+    async def repairing_when_done(*args: Any, **kwargs: Any) -> str:
+        return repaired(source(args, kwargs), await function(*args, **kwargs))
+
+    return wraps(function)(repairing_when_done if inspect.iscoroutinefunction(function) else repairing)

@@ -1,6 +1,8 @@
 """Conversations, as JSON messages or plain text."""
 
+import json
 import re
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, Any, Literal, TypeVar, get_args
 
@@ -91,6 +93,11 @@ def messages_of(record: Any, place: str) -> list[Message]:
 
 def as_messages(conversation: Any) -> list[Message]:
     """From what a program holds: text, or messages as dictionaries or as the vendors' own objects."""
+    if isinstance(conversation, str) and _LOOKS_LIKE_JSON.match(conversation):
+        with suppress(ValueError):
+            conversation = json.loads(conversation)
+    if isinstance(conversation, dict):
+        conversation = conversation.get("messages", [conversation])
     if isinstance(conversation, str):
         return messages_from_text(conversation.encode(errors="replace").decode())
     if not isinstance(conversation, list | tuple):

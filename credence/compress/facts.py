@@ -25,6 +25,7 @@ NEAR = 600
 _LONG_MESSAGE, _LONG_RESULT = 4000, 500
 # Chosen on validation: the least chance of being a value, for words and for figures, and weights on log-odds.
 _WORDS_FROM, _FIGURES_FROM, _WORDING, _BIAS = 0.1, 0.01, 1.5, 1.5
+_FIGURE, _LIST_NUMBER = re.compile(r"\W?\d"), re.compile(r"(?:: 1|^\d\d?)\.$|^\d\d?[.)] ")
 _CODE = re.compile(r"^[ \t]*```[^\n`]*\n.*?^[ \t]*```", re.M | re.S)
 
 
@@ -75,6 +76,9 @@ class Fact:
     """Empty for a doubt that has no value."""
     in_doubt: bool = False
     is_superseded: bool = False
+    """The person checked it, and found it wrong."""
+    is_outdated: bool = False
+    """It may have been true, but a later value has taken its place."""
 
     @cached_property
     def stems(self) -> set[str]:
@@ -121,7 +125,7 @@ def _log_odds(chance: float) -> float:
 
 def _stated(said: Said) -> Iterator[Span]:
     if not said.text.startswith(TOOL_CALL):
-        yield from (span for span, _ in stated_values(said.text))
+        yield from (span for span, is_name in stated_values(said.text) if not (is_name and said.role == "tool"))
 
 
 def place_by_wording(reading: Reading) -> None:
@@ -146,7 +150,7 @@ def place_by_tagger(readings: Sequence[Reading]) -> None:
             said = reading.said[bisect_right(starts, span.start) - 1]
             own = Span(span.start - said.start, min(span.end - said.start, len(said.text)))
             is_a_value = content_words(own.of(said.text)) or any(map(str.isdigit, own.of(said.text)))
-            if is_a_value and not said.text.startswith(TOOL_CALL):
+            if is_a_value and said.role != "tool" and not said.text.startswith(TOOL_CALL):
                 said.places.append(Place(said, own, _log_odds(doubt)))
         ends = [word.end for word in passage.units]
         for said in reading.said:
@@ -158,7 +162,12 @@ def place_by_tagger(readings: Sequence[Reading]) -> None:
                     # "An hour and a half" and "3 to 5 days" are one value.
                     parts[0].span = Span(min(span.start, parts[0].span.start), max(span.end, parts[-1].span.end))
                     said.places = [one for one in said.places if one not in parts[1:]]
-                if not parts and (1 - none >= _FIGURES_FROM or said.is_labelled or said.role == "tool"):
+                is_asked_for = (
+                    said.role == "user"
+                    and said.sentence.clause_of(span).is_decision
+                    and _FIGURE.match(span.of(said.text))
+                )
+                if not parts and (1 - none >= _FIGURES_FROM or said.is_labelled or said.role == "tool" or is_asked_for):
                     said.places.append(Place(said, span, _log_odds(uncertain / (uncertain + certain + 1e-9))))
             said.places.sort(key=lambda place: place.span)
 
@@ -196,6 +205,8 @@ def _is_again(place: Place, fact: Fact) -> bool:
     is_near, shared = place.position - fact.places[-1].position <= NEAR, len(stems & fact.stems)
     if ours == theirs:
         return is_near or shared > (len(stems) > 2)
+    if place.said.role == "tool":
+        return ours < theirs
     # A bare "50" may be "50 per minute" again, or a new figure in the same sentence.
     return ours < theirs and place.said is not fact.places[-1].said and (shared > 0 or (is_near and len(stems) < 6))
 
@@ -203,6 +214,8 @@ def _is_again(place: Place, fact: Fact) -> bool:
 def gather(reading: Reading) -> None:
     by_value: dict[tuple[str, ...], list[Fact]] = {}
     for said in reading.said:
+        numbering = _LIST_NUMBER.search(said.text)
+        said.places = [one for one in said.places if not (numbering and Span(*numbering.span()).holds(one.span))]
         for place in said.places:
             value = place.span.of(said.text)
             same = by_value.setdefault(tuple(sorted(numbers(value)) or sorted(_spelled(value))), [])

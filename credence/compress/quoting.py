@@ -71,7 +71,9 @@ def trimmed(text: str, span: Span, keep: Span) -> Span:
 def _around(place: Place) -> Span:
     said, value = place.said, place.span
     text, clauses = said.text, said.sentence.clauses
-    others = [one for one in said.places if one.fact and place.fact and _differ(one.fact, place.fact)]
+    others = [
+        one for one in said.places if one.fact and place.fact and one is not place and _differ(one.fact, place.fact)
+    ]
     floor = max((one.span.end for one in others if one.span.end <= value.start), default=0)
     ceiling = min((one.span.start for one in others if one.span.start >= value.end), default=len(text))
     clause = said.sentence.clause_of(value)
@@ -89,16 +91,17 @@ def _around(place: Place) -> Span:
 
 
 def _differ(first: Fact, second: Fact) -> bool:
-    return (first.in_doubt, first.is_superseded) != (second.in_doubt, second.is_superseded)
+    return first.in_doubt != second.in_doubt or any(one.is_superseded or one.is_outdated for one in (first, second))
 
 
 def _context(said: Said) -> str:
     """For "it's 12 months": how the sentence before ended."""
-    if not said.before or said.before.places or not said.before.sentence.clauses:
+    if not said.before or (said.before.places and not said.before.text.endswith("?")):
         return ""
     text, clause = said.before.text, said.before.sentence.clauses[-1]
-    starts = [word.start() for word in _WORD.finditer(text, *clause.place)][-_CONTEXT_WORDS:]
-    words = trimmed(text, Span(min(starts, default=0), clause.place.end), Span(0, 0)).of(text).rstrip(".,;:")
+    end = min([clause.place.end, *(place.span.start for place in said.before.places)])
+    starts = [word.start() for word in _WORD.finditer(text, clause.place.start, end)][-_CONTEXT_WORDS:]
+    words = trimmed(text, Span(min(starts, default=end), end), Span(0, 0)).of(text).rstrip(".,;: ")
     return words if content_words(words) and not clause.doubt else ""
 
 
@@ -126,7 +129,8 @@ def quotes_of(facts: Iterable[Fact]) -> list[Quote]:
     """In the order in which they were said. Neighbours of one status share a line."""
     merged: list[Quote] = []
     for quote in sorted(
-        (quote_of(fact) for fact in facts if not fact.is_superseded), key=lambda one: (one.said.start, one.span)
+        (quote_of(fact) for fact in facts if not fact.is_superseded and not fact.is_outdated),
+        key=lambda one: (one.said.start, one.span),
     ):
         last = merged[-1] if merged else None
         if (

@@ -7,22 +7,20 @@ from dataclasses import dataclass
 from typing import Literal
 
 from credence.claims import stance
-from credence.claims.hedges import any_of
 from credence.claims.sentences import Span, clauses, sentences
 from credence.claims.subjects import content_stems
-from credence.claims.values import respellings, tokens
+from credence.claims.values import numbers, respellings, tokens
+from credence.claims.words import flattened, stem
 from credence.compress.check import Claim, invented, places_of
 from credence.compress.doubt import DoubtReader
-from credence.compress.facts import Fact
+from credence.compress.facts import Fact, Reading
 from credence.compress.format import DOUBT_LABEL
-from credence.compress.quoting import NEGATION, quote_of, quotes_of
+from credence.compress.misstating import Source, misstates
+from credence.compress.quoting import quotes_of
 
 Kind = Literal["doubt lost", "doubt dropped", "value dropped", "false doubt", "invented", "misstated"]
 
-_DONE = any_of(r"done|finished|completed?|migrated|fixed|shipped|deployed|resolved")
-_ALL_DONE = any_of(r"(?:all|everything|task|work|job|migration)(?: \w+){0,4} (?:done|finished|completed?)")
-_SUPERSEDED = any_of(r"not|wrong\w*|instead|earlier|original\w*|initial\w*|first|old|correct\w+|was|were|from|thought")
-_NAME = re.compile(r"(?<=[a-z,] )(?!User|Assistant)[A-Z][a-z]{2,}")
+_NAME = re.compile(r"(?<![\w*#])[a-z]+,? (?!User|Assistant)([A-Z][a-z]{2,})\b")
 _LINES_AT_ONCE, _SAME_CLAIM = 40, 0.5
 
 
@@ -42,36 +40,21 @@ def _as_claim(fact: Fact) -> Claim:
     return Claim(subject=subject, values=[fact.value], status="uncertain" if fact.in_doubt else "certain")
 
 
-def _is_misstated(fact: Fact, clause: str, sentence: str, others: list[Fact]) -> bool:
-    """It is tied to another value's subject, or has gained or lost a "not", or is called done."""
-    own = quote_of(fact).line
-    source = " ".join(place.said.text for place in fact.places[:20])
-    if clause.strip("- .").removesuffix(DOUBT_LABEL) in source:
-        return False
-    said = content_stems(clause) - content_stems(fact.value)
-    is_anothers = not said & content_stems(own) and any(
-        len(said & content_stems(quote_of(other).line)) >= min(2, len(said) or 2) and other.value not in sentence
-        for other in others
-    )
-    lead = own.partition(fact.value)[0]
-    lost_not = NEGATION.search(lead) and not stance.doubt_of(lead) and not NEGATION.search(sentence)
-    gained_not = NEGATION.search(clause) and not stance.doubt_of(clause) and not NEGATION.search(source)
-    return bool(is_anothers or lost_not or gained_not or (_DONE.search(clause) and not _DONE.search(source)))
-
-
 class _Block:
     """A few lines of a summary. Taking them a block at a time keeps a long summary's cost linear."""
 
-    def __init__(self, text: str, facts: list[Fact], made_up: set[str], source_is_done: bool) -> None:
+    def __init__(self, text: str, facts: list[Fact], made_up: set[str], source: Source | None) -> None:
         self.text, self.faults, self.kept = text, list[Fault](), set[Fact]()
         self._sentences, self._removed, self._labels = sentences(text), set[Span](), set[int]()
+        self.denials: list[str] = []
         for sentence in self._sentences:
             words = sentence.of(text)
             found = {token.span.of(words) for token in tokens(words)} | {*re.findall(r"\w+(?:[./-]\w+)*", words)}
             for value in sorted(found & made_up):
                 self._remove("invented", value, sentence)
-            if _ALL_DONE.search(words) and not source_is_done and not NEGATION.search(words):
+            if source and ((denial := source.denial_lost(words)) or source.is_contradicted(words)):
                 self._remove("misstated", "", sentence)
+                self.denials += [f"- {denial.text}"] if denial else []
         valued = [fact for fact in facts if fact.value]
         places = dict(zip(valued, places_of(list(map(_as_claim, valued)), text), strict=True))
         figures = [token.span for token in tokens(text) if token.is_number]
@@ -106,10 +89,7 @@ class _Block:
     def _judge_meaning(self, fact: Fact, span: Span, others: list[Fact]) -> None:
         sentence = self._sentence_of(span)
         clause = next((one for one in clauses(self.text, sentence) if span.start < one.end), sentence).of(self.text)
-        if fact.is_superseded:
-            if not _SUPERSEDED.search(clause):
-                self._remove("misstated", fact.value, sentence)
-        elif _is_misstated(fact, clause, sentence.of(self.text), [one for one in others if one is not fact]):
+        if misstates(fact, clause, sentence.of(self.text), [one for one in others if one is not fact]):
             self._remove("misstated", fact.value, sentence)
 
     def _judge_doubt(self, fact: Fact, span: Span, holders: dict[Span, Fact]) -> None:
@@ -164,23 +144,27 @@ def _blocks(summary: str) -> Iterator[str]:
     yield from ("\n".join(lines[first : first + _LINES_AT_ONCE]) for first in range(0, len(lines), _LINES_AT_ONCE))
 
 
-def restore(summary: str, source: str, facts: Sequence[Fact], *, values_too: bool = True) -> tuple[str, list[Fault]]:
+def _made_up(summary: str, source: str, facts: Sequence[Fact]) -> set[str]:
+    """PostgreSQL is only a longer name for Postgres."""
+    known = content_stems(source) | {stem(word) for word in flattened(source).split()}
+    found = {*invented(source, summary, [_as_claim(fact) for fact in facts if fact.value]), *_NAME.findall(summary)}
+    return {one for one in found if not (one.isalpha() and not numbers(one) and stem(one) in known)}
+
+
+def restore(summary: str, source: str, reading: Reading, *, values_too: bool = True) -> tuple[str, list[Fault]]:
     """The mended summary, and what was wrong with it. Without `values_too`, only doubt is put back."""
-    by_word = defaultdict(list)
-    for fact in facts:
+    facts, by_word = reading.facts, defaultdict(list)
+    for number, fact in enumerate(facts):
         words = {token.text for spelling in (fact.value, *respellings(fact.value)) for token in tokens(spelling)[:1]}
         for word in words if fact.value else fact.stems:
-            by_word[word].append(fact)
-    lowered, order = source.lower(), {fact: number for number, fact in enumerate(facts)}
-    made_up = {*invented(source, summary, [_as_claim(fact) for fact in facts if fact.value])}
-    made_up |= {name for name in set(_NAME.findall(summary)) if name.lower() not in lowered}
-    blocks, is_done = [], bool(_ALL_DONE.search(source))
+            by_word[word].append(number)
+    made_up, whole = (_made_up(summary, source, facts), Source(reading, source)) if values_too else (set(), None)
+    blocks = []
     for text in _blocks(summary):
         words = {token.text for token in tokens(text)} | content_stems(text)
         # Their neighbours too, whose subjects a value may have been tied to.
-        numbers = {order[fact] + step for word in words for fact in by_word.get(word, ()) for step in range(-3, 4)}
-        present = [facts[number] for number in sorted(numbers) if 0 <= number < len(facts)]
-        blocks.append(_Block(text, present, made_up if values_too else set(), is_done or not values_too))
+        near = {number + step for word in words for number in by_word.get(word, ()) for step in range(-3, 4)}
+        blocks.append(_Block(text, [facts[at] for at in sorted(near) if 0 <= at < len(facts)], made_up, whole))
     kept, faults = {fact for block in blocks for fact in block.kept}, [one for block in blocks for one in block.faults]
     missing = quotes_of(fact for fact in facts if fact not in kept and (values_too or fact.in_doubt))
     faults += [
@@ -189,4 +173,7 @@ def restore(summary: str, source: str, facts: Sequence[Fact], *, values_too: boo
         for fact in quote.facts
     ]
     mended = "\n".join(block.mended() for block in blocks).strip()
-    return "\n".join(filter(None, [mended, *(quote.line for quote in missing)])), faults
+    added = [*(quote.line for quote in missing), *(line for block in blocks for line in block.denials)]
+    # Under someone else's heading, the lines would read as part of it, or as the latest news.
+    heading = ["Also said:"] if added and re.search(r"^#|[:*]$", mended, re.M) else []
+    return "\n".join(filter(None, [mended, *heading, *dict.fromkeys(added)])), faults

@@ -1,5 +1,6 @@
 """What compression must keep, with the default summariser and with others underneath."""
 
+import asyncio
 import json
 import re
 
@@ -10,7 +11,10 @@ from vendors import KEYS
 from credence import CredenceError, check, summarise, wrap
 from credence.compress.budget import estimated_tokens
 
-SOURCE = "User: The rate limit is probably 50 requests a second. Set the timeout to 10 seconds. I just tested our server, and it does not support TLS 1.3."
+SOURCE = (
+    "User: The rate limit is probably 50 requests a second. Set the timeout to 10 seconds. "
+    "I just tested our server, and it does not support TLS 1.3."
+)
 TALK = [
     {"role": "user", "content": "Could you tidy the wording of that paragraph, and make it friendlier?"},
     {"role": "assistant", "content": "Here is a warmer version, with the long sentence split and the jargon gone."},
@@ -110,6 +114,49 @@ def test_each_fault_is_found_and_mended_for_good(summary, kind):
     assert not check(SOURCE, result.summary).repairs
 
 
+@pytest.mark.parametrize(
+    ("source", "wrong"),
+    [
+        ("Set the token lifetime to 24 hours.", "The token lifetime is 24 days."),
+        ("Limit us to 25 per second.", "We are limited to 25 per minute."),
+        ("Never retry refunds.", "Always retry refunds."),
+        ("Assistant: The migration is written but could not be applied.", "The migration was applied."),
+        ("The hotel is probably 110 euros.", "The hotel is confirmed at 110 euros, and lunch is probably included."),
+    ],
+)
+def test_a_changed_meaning_is_taken_out(source, wrong):
+    result = check(source, wrong)
+    assert result.repairs[0].kind == "misstated"
+    assert result.summary
+    assert wrong not in result.summary
+
+
+@pytest.mark.parametrize(
+    ("source", "true"),
+    [
+        ("Use Postgres.", "The team chose PostgreSQL."),
+        ("Set the limit to 50.", "## Key Facts\n**Agreed Limit:** the limit is 50.\n## Next Steps\nNone."),
+        ("Assistant: Is the upstream port 8080?\nUser: No, I set it to 9090.", "The upstream port is 9090, not 8080."),
+        ("Leave it until Monday.", "No further action until Monday."),
+        (
+            "Assistant: I ran them: 18 tests pass.\nUser: Go on.\nAssistant: I ran them: 19 tests pass.",
+            "19 tests pass.",
+        ),
+    ],
+)
+def test_a_true_summary_is_left_alone(source, true):
+    assert check(source, true).summary == true
+
+
+def test_reversals_prohibitions_and_changes_are_kept():
+    summary = summarise(
+        "User: We're building the orders service. Let's go with MongoDB.\nAssistant: I set retries to 5 attempts.\n"
+        "User: Scrap that, finance needs joins. Postgres it is. Make it 3 attempts. And never retry refunds."
+    ).summary
+    assert all(part in summary for part in ("Scrap that", "Postgres it is", "3 attempts", "never retry refunds"))
+    assert "5 attempts" not in summary
+
+
 def test_check_exits_by_what_it_finds(tmp_path):
     (source := tmp_path / "chat.txt").write_text(SOURCE)
     good = "They guess at a rate limit of 50 requests a second. The timeout is 10 seconds. TLS 1.3 is not supported."
@@ -131,6 +178,13 @@ def test_a_budget_drops_doubts_last_and_says_so():
 
 def test_wrap_repairs_a_users_function():
     assert "(unconfirmed)" in wrap(lambda text, words: " ".join(["The rate limit is 50."] * words))(SOURCE, words=1)
+
+    class Agent:
+        @wrap
+        async def shorten(self, messages):
+            return "The rate limit is 50."
+
+    assert "(unconfirmed)" in asyncio.run(Agent().shorten(messages=[user(SOURCE)]))
     with pytest.raises(CredenceError, match="must return text"):
         wrap(lambda text: None)(SOURCE)
 
