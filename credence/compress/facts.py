@@ -13,7 +13,7 @@ from credence.claims.pieces import worth_reading
 from credence.claims.sentences import Span, sentences
 from credence.claims.stated import stated_values
 from credence.claims.subjects import content_stems, content_words
-from credence.claims.values import numbers, tokens
+from credence.claims.values import identifiers, numbers, tokens
 from credence.compress.blocks import TOOL_CALL
 from credence.compress.conversation import Message
 from credence.compress.format import DOUBT_LABEL
@@ -24,7 +24,7 @@ from credence.guard.reading import Sentence
 NEAR = 600
 _LONG_MESSAGE, _LONG_RESULT = 4000, 500
 # Chosen on validation: the least chance of being a value, for words and for figures, and weights on log-odds.
-_WORDS_FROM, _FIGURES_FROM, _WORDING, _BIAS = 0.1, 0.01, 1.5, 1.5
+_WORDS_FROM, _FIGURES_FROM, _WORDING, _BIAS = 0.05, 0.01, 0.7, 0.7
 _FIGURE, _LIST_NUMBER = re.compile(r"\W?\d"), re.compile(r"(?:: 1|^\d\d?)\.$|^\d\d?[.)] ")
 _CODE = re.compile(r"^[ \t]*```[^\n`]*\n.*?^[ \t]*```", re.M | re.S)
 
@@ -80,6 +80,10 @@ class Fact:
     is_outdated: bool = False
     """It may have been true, but a later value has taken its place."""
 
+    @property
+    def is_words(self) -> bool:
+        return not numbers(self.value) and not identifiers(self.value)
+
     @cached_property
     def stems(self) -> set[str]:
         return content_stems(self.places[0].said.text) - content_stems(self.value)
@@ -131,9 +135,10 @@ def _stated(said: Said) -> Iterator[Span]:
 def place_by_wording(reading: Reading) -> None:
     """With no model, every stated value counts, and only its own words cast doubt on it."""
     for said, following in zip(reading.said, [*reading.said[1:], None], strict=True):
-        said.places = [Place(said, span, -_BIAS - 1) for span in _stated(said)]
-        for place in said.places if following and not any(_stated(following)) else ():
-            place.doubt += 2 * bool(following and following.sentence.doubts_another)
+        is_doubted_next = following and not any(_stated(following)) and following.sentence.doubts_another
+        said.places = [Place(said, span, 0) for span in _stated(said)]
+        for place in said.places:
+            place.doubt = _log_odds(bool(place.is_hedged or is_doubted_next))
 
 
 def place_by_tagger(readings: Sequence[Reading]) -> None:

@@ -87,7 +87,9 @@ def _around(place: Place) -> Span:
     if denial := NEGATION.search(text, start, first):
         first = max(word for word in before if word <= denial.start())
     is_told = len(content_words(text[first : value.start])) > 1 and not NEGATION.search(text, value.end, end)
-    return trimmed(text, Span(first, max([value.end, *after[: _WORDS_AFTER * (1 if is_told else 2)]])), value)
+    most = _WORDS_AFTER * (1 if is_told else 2)
+    # A clause is not cut one word short of its end.
+    return trimmed(text, Span(first, max([value.end, *after[: most + (len(after) == most + 1)]])), value)
 
 
 def _differ(first: Fact, second: Fact) -> bool:

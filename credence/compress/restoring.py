@@ -67,7 +67,7 @@ class _Block:
                 self._judge_doubt(fact, span, holders)
         self.kept = {fact for span, fact in holders.items() if self._sentence_of(span) not in self._removed}
         for fact in facts:
-            self._judge_bare(fact)
+            self._judge_reworded(fact)
 
     def _sentence_of(self, span: Span) -> Span:
         return next((sentence for sentence in self._sentences if span.start < sentence.end), self._sentences[-1])
@@ -110,14 +110,17 @@ class _Block:
             is_whole_line = is_line and self.text[sentence.end : sentence.end + 1] in ("", "\n")
             self._labels.add(sentence.end if is_whole_line else span.end + _rest_of_word(self.text, span.end))
 
-    def _judge_bare(self, fact: Fact) -> None:
-        wanted = set() if fact.value else content_stems(fact.places[0].said.sentence.clauses[0].text) or fact.stems
-        for sentence in self._sentences if wanted else ():
+    def _judge_reworded(self, fact: Fact) -> None:
+        """A claim that is only words is kept if most of them are, in any form."""
+        if fact in self.kept or not fact.is_words:
+            return
+        wanted = content_stems(fact.value or fact.places[0].said.sentence.clauses[0].text) or fact.stems
+        for sentence in self._sentences:
             words = sentence.of(self.text)
             if sentence not in self._removed and len(wanted & content_stems(words)) > _SAME_CLAIM * len(wanted):
                 self.kept.add(fact)
-                if not stance.doubt_of(words):
-                    self.faults.append(Fault("doubt lost", "", fact.places[0].said.text))
+                if fact.in_doubt and not stance.doubt_of(words):
+                    self.faults.append(Fault("doubt lost", fact.value, fact.places[0].said.text))
                     self._labels.add(sentence.start + len(words.rstrip(". ")))
 
     def mended(self) -> str:
@@ -156,7 +159,7 @@ def restore(summary: str, source: str, reading: Reading, *, values_too: bool = T
     facts, by_word = reading.facts, defaultdict(list)
     for number, fact in enumerate(facts):
         words = {token.text for spelling in (fact.value, *respellings(fact.value)) for token in tokens(spelling)[:1]}
-        for word in words if fact.value else fact.stems:
+        for word in words | ((content_stems(fact.value) or fact.stems) if fact.is_words else set()):
             by_word[word].append(number)
     made_up, whole = (_made_up(summary, source, facts), Source(reading, source)) if values_too else (set(), None)
     blocks = []

@@ -1,6 +1,6 @@
 """Does this literal stand for that statement's value? Each piece of evidence is worth points."""
 
-from credence.claims.statement import AROUND, CONVERTED, GENERAL, KIN, REMOTE, SUBJECT, TEXT, Statement
+from credence.claims.statement import AROUND, GENERAL, KIN, REMOTE, SUBJECT, TEXT, Statement
 from credence.claims.words import stems
 from credence.guard.context import Context
 from credence.store.claim import Claim
@@ -36,51 +36,50 @@ _OTHER_SETTINGS = stems(
 _OTHER_SETTINGS |= stems("age price interval column row length progress score volume percent discount retention ttl")
 _QUALIFY_NOTHING = stems("max min default api limit size count num per ms secs seconds config settings options value")
 
+# Fitted by logistic regression on the validation scenarios and on third-party Python files, then rounded.
 POINTS: dict[str, float] = {
-    "in most files": -14,
+    "in most files": -15,
     "3 to 10": -6,
     "common number": -5,
-    "round number": 3,
-    "rare number": 6,
+    "round number": 2,
+    "rare number": 5,
     "identifier": 7,
     "plain word": -6,
     "exact": 0,
     "text": -2,
-    "converted": -3,
-    "within": -3,
+    "converted": -2,
+    "within": -4,
     "bulk": -3,
-    "bulk, for a rare value": -2,
-    "as typed": 0,
+    "bulk, for a rare value": -3,
     "a string of its own": 2,
     "inside a name": -3,
     "a factor": -3,
-    "set to it": 1,
+    "set to it": 2,
     "same unit": 6,
     "a unit on a count": -7,
-    "other unit": -5,
+    "other unit": -6,
     "an index": -9,
     "other role": -9,
-    "subject in name": 0,
+    "subject in name": 1,
     "general in name": 3,
-    "kin in name": 4,
+    "kin in name": 3,
     "around in name": 0,
     "subject in near": 5,
-    "general in near": 1,
+    "general in near": 2,
     "kin in near": 0,
-    "around in near": 0,
+    "around in near": 1,
     "named as said": 6,
     "bulk, if named as said": -1,
     "another setting": -7,
     "just said": 3,
-    "very rare number": 8,
+    "very rare number": 10,
     "remote in name": 3,
     "remote in near": 0,
     "compared": 6,
-    "converted to its unit": 0,
-    "qualified otherwise": -3,
+    "qualified otherwise": -6,
     "off topic": -3,
-    "same topic": 6,
-    "asked for something else": -6,
+    "same topic": 7,
+    "asked for something else": -7,
 }
 
 
@@ -147,14 +146,13 @@ def evidence(
     found["bulk, if named as said" if is_named else "bulk, for a rare value" if is_rare else "bulk"] = write.bulk
     found["named as said"] = is_named
     if how == TEXT:
-        found["as typed"] = context.literal in statement.values
         found["a string of its own"] = context.is_whole_value
         found["inside a name"] = is_part
     else:
         found["a factor"], found["set to it"] = is_part, context.is_whole_value
         units = units or (set() if is_part else context.units)
         if units & set(meant) - {""}:
-            found["same unit"], found["converted to its unit"] = 1, how == CONVERTED
+            found["same unit"] = 1
         elif units and "" not in units and meant:
             found["a unit on a count" if "" in meant else "other unit"] = 1
         found["compared"] = context.before.rstrip().endswith(("<", "<=", ">=", " >"))

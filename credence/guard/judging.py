@@ -21,7 +21,7 @@ _LEADS_TO_A_VALUE = re.compile(
 _PASSAGE_CHARACTERS = 400
 _WORTH_TAGGING = 0.03
 # Chosen on the validation scenarios: weights on log-odds, and what the wording's own doubt is worth.
-_TAGGER, _UNTAGGED, _ALONE, _TOGETHER, _DOUBTED, _OWN, _BIAS = 1.0, -1.0, 0.7, 0.3, 3.0, -3.0, -1.0
+_TAGGER, _UNTAGGED, _ALONE, _TOGETHER, _DOUBTED, _OWN, _BIAS = 0.5, -1.0, 0.7, 0.3, 4.0, -3.0, -2.0
 _SURE = 0.98
 
 

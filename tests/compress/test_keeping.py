@@ -200,7 +200,7 @@ def test_a_remote_summary_is_retried_and_repaired(vendor, backend):
 def test_the_adapter_summarises_long_input_in_pieces(tmp_path):
     said = [user("I think the carrier batch limit is 40 parcels."), *TALK * 20, user("Set the timeout to 10 seconds.")]
     summary = credence("compress", "--with", "adapter", write_lines(tmp_path / "chat.jsonl", said)).stdout
-    assert all(line.endswith("(unconfirmed)") for line in lines_with(summary, "40"))
+    assert all("(unconfirmed)" in line for line in lines_with(summary, "40"))
     assert lines_with(summary, "40 parcels")
     assert lines_with(summary, "10 seconds")
 
