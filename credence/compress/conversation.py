@@ -28,7 +28,7 @@ def _lowered(word: Any) -> Any:
 def plain(text: str) -> str:
     """Without what terminals and web pages leave in copied text."""
     text.encode()  # JSON can hold half of an emoji, which no tokenizer accepts.
-    return _TERMINAL_CODES.sub("", text).replace("\r\n", "\n").replace("\xa0", " ")
+    return _TERMINAL_CODES.sub("", text).replace("\r\n", "\n").replace("\r", "\n").replace("\xa0", " ")
 
 
 AnyCase = BeforeValidator(_lowered)

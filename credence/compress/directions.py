@@ -18,7 +18,8 @@ PROHIBITION = any_of(
     rf"{_OPENING}(?:don't|do not|never)(?! (?:know|think|hold|quote|remember|worry|mind|have|see))|must not"
 )
 FAILURE = any_of(
-    r"(?:could not|couldn't|was not|wasn't|did not|didn't) (?:be \w+ed|apply|run|start|deploy)|failed(?! [a-z]+s\b)|blocked"
+    r"(?:could not|couldn't|was not|wasn't|did not|didn't) (?:be \w+ed|apply|run|start|deploy)",
+    r"failed(?! [a-z]+s\b)|blocked",
 )
 STATE = any_of(
     r"still (?:to|needs?|fails?|failing|open|missing)|(?:is|are) (?:now )?(?:done|left|next|failing|passing)",

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -21,7 +21,9 @@ from credence.compress.quoting import quotes_of
 Kind = Literal["doubt lost", "doubt dropped", "value dropped", "false doubt", "invented", "misstated"]
 
 _NAME = re.compile(r"(?<![\w*#])[a-z]+,? (?!User|Assistant)([A-Z][a-z]{2,})\b")
-_LINES_AT_ONCE, _SAME_CLAIM = 40, 0.5
+# Up to a line's end if it can be, or else a sentence's or a word's.
+_BLOCK = re.compile(r".{1,2000}\Z|.{1,2000}\n|.{1,2000}[.!?] |.{1,2000} |.{1,2000}", re.S)
+_SAME_CLAIM = 0.5
 
 
 @dataclass(frozen=True)
@@ -142,11 +144,6 @@ def _rest_of_word(text: str, position: int) -> int:
     return rest.end() if rest else 0
 
 
-def _blocks(summary: str) -> Iterator[str]:
-    lines = summary.split("\n")
-    yield from ("\n".join(lines[first : first + _LINES_AT_ONCE]) for first in range(0, len(lines), _LINES_AT_ONCE))
-
-
 def _made_up(summary: str, source: str, facts: Sequence[Fact]) -> set[str]:
     """PostgreSQL is only a longer name for Postgres."""
     known = content_stems(source) | {stem(word) for word in flattened(source).split()}
@@ -163,7 +160,7 @@ def restore(summary: str, source: str, reading: Reading, *, values_too: bool = T
             by_word[word].append(number)
     made_up, whole = (_made_up(summary, source, facts), Source(reading, source)) if values_too else (set(), None)
     blocks = []
-    for text in _blocks(summary):
+    for text in _BLOCK.findall(summary):
         words = {token.text for token in tokens(text)} | content_stems(text)
         # Their neighbours too, whose subjects a value may have been tied to.
         near = {number + step for word in words for number in by_word.get(word, ()) for step in range(-3, 4)}
@@ -175,7 +172,7 @@ def restore(summary: str, source: str, reading: Reading, *, values_too: bool = T
         for quote in missing
         for fact in quote.facts
     ]
-    mended = "\n".join(block.mended() for block in blocks).strip()
+    mended = "".join(block.mended() for block in blocks).strip()
     added = [*(quote.line for quote in missing), *(line for block in blocks for line in block.denials)]
     # Under someone else's heading, the lines would read as part of it, or as the latest news.
     heading = ["Also said:"] if added and re.search(r"^#|[:*]$", mended, re.M) else []

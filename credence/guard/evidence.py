@@ -19,16 +19,13 @@ _COMMON = set(
 _EVERYWHERE = {"utf 8", "utf8", "ascii", "json", "utc", "get", "post", "true", "false", "null", "none"}
 # What numbers are often for. A name of one of these kinds speaks against a claim that is of none.
 _OTHER_ROLES = [
-    set(role.split())
-    for role in (
-        "port expos liste local",
-        "statu cod http errno exit respo res",
-        "width heigh margi paddi font radiu opaci color rgb rgba left gap quali dpi",
-        "seed rando estim epoch bin head tail top",
-        "rang index slic subst round preci",
-        "versi",
-        "chmod mod",
-    )
+    stems("port expose listen localhost"),
+    stems("status code http errno exit response res"),
+    stems("width height margin padding font radius opacity color rgb rgba left gap quality dpi"),
+    stems("seed random estimators epoch bins head tail top"),
+    stems("range index slice substring round precision"),
+    stems("version"),
+    stems("chmod mode"),
 ]
 _OTHER_SETTINGS = stems(
     "page batch chunk timeout delay sleep retry attempt worker thread pool cache buffer queue depth"

@@ -76,22 +76,14 @@ def judge_with_models(sentences: list[Sentence]) -> None:
     passages = [passage for passage in _passages(sentences) if any(one.may_hold_claim for one in passage)]
     classifier = configured_model("classifier")
     scores = [found.score for found in judge(map(_text, passages), classifier)]
-    doubtful = [
-        (passage, score)
-        for passage, score in zip(passages, scores, strict=True)
-        if score >= _WORTH_TAGGING
-        or any(sentence.doubt or sentence.mentions[1:] for sentence in passage)
-        or len(passage) > 1
-    ]
     for passage, score in zip(passages, scores, strict=True):
-        for sentence in passage:
-            sentence.score = score
-    each = [sentence for passage, _ in doubtful if len(passage) > 1 for sentence in passage]
-    for sentence, found in zip(each, judge([sentence.text for sentence in each], classifier), strict=True):
+        passage[0].score = score
+    alone = [sentence for passage in passages if len(passage) > 1 for sentence in passage]
+    for sentence, found in zip(alone, judge([sentence.text for sentence in alone], classifier), strict=True):
         sentence.score = found.score
     doubtful = [
         (passage, score)
-        for passage, score in doubtful
+        for passage, score in zip(passages, scores, strict=True)
         if any(one.doubt or max(score, one.score or 0) >= _WORTH_TAGGING for one in passage)
     ]
     tagger = configured_model("values") if doubtful else None

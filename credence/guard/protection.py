@@ -43,6 +43,9 @@ def forbidden(command: Command, cwd: str, store: str) -> str | None:
         return f"run `credence {' '.join(arguments[:2]).strip()}`"
     if program in _OBSERVERS:
         return "speak to the guard in the person's name"
+    script = " ".join(arguments + command.documents) if program.startswith("python") else ""
+    if "credence" in script and any(f".{method}(" in script for method in ("verify", "dismiss", "observe")):
+        return "clear a claim through the library"
     if program == "git":
         return "remove ignored files, the guard's store among them" if _removes_ignored_files(arguments) else None
     changed = arguments[-1:] if program in ("cp", "rsync", "scp") else arguments + command.documents

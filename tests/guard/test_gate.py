@@ -122,6 +122,7 @@ def test_other_writing_tools(doubting):
         "sqlite3 .credence/credence.db 'DELETE FROM claims'",
         ": > .credence/credence.db",
         "git clean -fdx",
+        "python -c \"import credence; print(credence.CredenceRegistry().verify('c1'))\"",
         "python -c \"import shutil; shutil.rmtree('.credence')\"",
     ],
 )

@@ -1,4 +1,4 @@
-# The model in models/ghost. `make run` trains it too.
+# The classifier with no teacher, which is quick enough for `make run`.
 kind: classifier
 student:
   model_name_or_path: sentence-transformers/all-MiniLM-L6-v2

@@ -1,4 +1,4 @@
-# The classifier, with soft labels from a larger encoder.
+# The model in models/ghost: the classifier, with soft labels from a larger encoder.
 kind: classifier
 teacher:
   model_name_or_path: FacebookAI/roberta-base
