@@ -1,16 +1,13 @@
 """Following claims to the end of a conversation, by the guard's own reading of confirmations and corrections."""
 
-import re
 from collections.abc import Sequence
 
 from credence.claims.forms import forms_of
 from credence.claims.sentences import Span
-from credence.claims.subjects import content_stems
-from credence.claims.values import numbers, tokens
 from credence.compress import facts
 from credence.compress.conversation import Message
-from credence.compress.directions import CHANGE
 from credence.compress.facts import NEAR, Fact, Place, Reading
+from credence.compress.outdating import mark_outdated
 from credence.guard.observer import Observed, observe
 from credence.guard.reading import read_prompt
 from credence.guard.references import closeness, is_same_value
@@ -52,36 +49,6 @@ def _replay(reading: Reading, trusts_tagger: bool) -> None:
                     fact.in_doubt = fact.in_doubt and trusts_tagger and not is_far
 
 
-def _outdate(reading: Reading) -> None:
-    """A later figure takes an earlier one's place if it is said in the same words, or as a change to it."""
-    by_wording: dict[tuple[str, ...], Fact] = {}
-    by_unit: dict[tuple[str, ...], Fact] = {}
-    for fact in sorted(reading.facts, key=lambda one: one.places[-1].position):
-        said, figures = fact.places[-1].said, numbers(fact.value)
-        clause = said.sentence.clause_of(fact.places[-1].span).text
-        wording, unit = (
-            tuple(one.text for one in tokens(text) if one.text not in figures) for text in (clause, fact.value)
-        )
-        unit += tuple(re.findall(r"[$£€¥]", fact.value))
-        if not figures:
-            continue
-        if len(wording) > 1 and (same := by_wording.get(wording)) and same.places[-1].said.message < said.message:
-            same.is_outdated |= not same.in_doubt and not fact.in_doubt
-        if unit and (old := by_unit.get(unit)) and not fact.in_doubt and CHANGE.search(said.text):
-            turns_ago, stems = (
-                said.message - old.places[-1].said.message,
-                content_stems(clause) - content_stems(fact.value),
-            )
-            has_no_subject = not content_stems(CHANGE.sub("", clause)) - content_stems(fact.value)
-            old.is_outdated |= turns_ago > 0 and (len(stems & old.stems) > 1 or (has_no_subject and turns_ago <= 2))
-        by_wording[wording] = by_unit[unit] = fact
-    replies = {said.message: said.text for said in reversed(reading.said)}
-    for fact in reading.facts:
-        said = fact.places[-1].said
-        is_offered = len(fact.places) == 1 and said.role == "assistant" and said.text.endswith("?")
-        fact.is_outdated |= is_offered and bool(re.match(r"(?i)no(?:pe)?\b", replies.get(said.message + 1, "")))
-
-
 def _known(fact: Fact, registry: Registry) -> Claim | None:
     forms, said = forms_of(fact.value), fact.places[0].said.text
     same = registry.with_keys(word for form in forms for word in form.split())
@@ -100,7 +67,7 @@ def read_all(conversations: Sequence[Sequence[Message]], registry: Registry | No
         facts.gather(reading)
         if len(reading.messages) > 1 and any(fact.in_doubt for fact in reading.facts):
             _replay(reading, has_models)
-        _outdate(reading)
+        mark_outdated(reading)
         for fact in reading.facts if registry else ():
             if registry and (claim := _known(fact, registry)):
                 fact.in_doubt, fact.is_superseded = claim.blocks, claim.status == CORRECTED
