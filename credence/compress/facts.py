@@ -38,6 +38,8 @@ class Said:
     role: str
     start: int
     before: "Said | None"
+    is_of_a_summary: bool
+    """Its message has our labels, so a line without one was judged settled, on evidence that is now gone."""
     places: "list[Place]" = field(default_factory=list)
 
     @cached_property
@@ -112,11 +114,12 @@ def split(messages: Sequence[Message]) -> Reading:
     reading, start = Reading(kept, []), 0
     for number, (message, whole) in enumerate(zip(kept, messages, strict=True)):
         start += len(message.role) + 2
+        is_summary = any(line.startswith("- ") and line.endswith(DOUBT_LABEL) for line in message.content.split("\n"))
         for span in sentences(message.content):
             text = span.of(message.content)
             first = start + span.start + len(text) - len(text.lstrip())
             reading.said.append(
-                Said(text.strip(), number, message.role, first, reading.said[-1] if reading.said else None)
+                Said(text.strip(), number, message.role, first, reading.said[-1] if reading.said else None, is_summary)
             )
         start += len(message.content) + 1
         reading.unread += len(message.content.split()) < len(whole.content.split())
@@ -182,6 +185,8 @@ def _is_in_doubt(places: list[Place]) -> bool:
     places = [place for place in places if place.said.role != "tool"]
     if not places or places[-1].said.is_labelled:
         return bool(places)
+    if all(place.said.is_of_a_summary and place.said.text.startswith("- ") for place in places):
+        return any(place.is_hedged for place in places)
     return sum(place.doubt for place in places) / len(places) + _WORDING * places[-1].is_hedged + _BIAS > 0
 
 

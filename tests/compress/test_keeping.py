@@ -48,6 +48,11 @@ def test_doubt_survives_summaries_of_summaries(either_way):
         assert set(re.findall(r"\w+", text)) <= {*re.findall(r"\w+", source), "unconfirmed"}
 
 
+def test_doubt_does_not_spread_in_a_summary_of_a_summary():
+    summary = "Shipping labels\n- rate limit is 50 a second (unconfirmed)\n- carrier takes 40 parcels per batch"
+    assert [is_doubted(summarise(summary), value) for value in ("50", "40")] == [True, False]
+
+
 def test_progress_is_never_called_finished(either_way):
     source = "User: Migrate the 14 tables.\nAssistant: 3 are done, starting the fourth."
     for summary in (summarise(source), check(source, "All 14 tables are migrated. The work is finished.")):
