@@ -37,7 +37,7 @@ def store_path(cwd: str | None = None) -> str:
 
 def is_in_store(path: str, cwd: str, store: str) -> bool:
     whole = os.path.realpath(os.path.join(cwd, os.path.expanduser(path)))
-    return FOLDER in whole.split(os.sep) or whole.startswith(os.path.realpath(store))
+    return FOLDER in whole.split(os.sep) or whole.removesuffix("-journal") == os.path.realpath(store)
 
 
 def configured_scope() -> str | None:

@@ -168,6 +168,8 @@ def test_the_variables(project, tmp_path):
     assert "The fee is maybe 3%" in project.say(LIMIT, "The fee is maybe 3%.")["systemMessage"]
     assert project.write("RATE_LIMIT = 50")
     assert json.loads(project.credence("stats", "--json").stdout)["blocks"] == 0
+    assert "Only the person" in project.write("", tmp_path / "new/all.db")
+    assert not project.write("", tmp_path / "new/all.db.md")
     project.env["CREDENCE_SESSION_ID"] = "b"
     assert not project.write("RATE_LIMIT = 50")
     project.say(LIMIT)
