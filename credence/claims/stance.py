@@ -46,7 +46,7 @@ _NO_RESULT = any_of(
 _EVIDENCE = any_of(
     rf"{_SOURCE} confirm",
     r"confirm(?:e?d|s)|verified|(?:double[- ]?|re-?)?checked|measured|tested|timed|counted|weighed|profiled",
-    r"looked (?:\w+ ){0,2}?(?:up|at|in|on)|turn(?:s|ed) out|in writing|checks out|wrote back|replied|got back to",
+    r"looked (?:\w+ ){0,2}?(?:up|at|in|on)|turn(?:s|ed) out|in writing|checks out|replied|got back to",
     r"re-?read|pulled|dug (?:out|up)|printed|queried|captured|decoded|calibrated|scoped|curled|dumped|inspected",
     r"(?:I|just|we|and|^\W*(?:ok,? |yep,? |nope,? )?)\s?(?:ran|read|saw|found|opened|tried|hit|called|went through"
     r"|connected|downloaded|sshed|recomputed|sent a test|looked|logged)",

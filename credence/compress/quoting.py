@@ -8,21 +8,18 @@ from credence.claims import stance
 from credence.claims.hedges import approximation_before
 from credence.claims.sentences import Span
 from credence.claims.subjects import content_stems, content_words, is_filler
-from credence.compress.blocks import TOOL_CALL
 from credence.compress.facts import Fact, Place, Said
 from credence.compress.format import DOUBT_LABEL, Line
 
 NEGATION = re.compile(r"\b(?:not|no|never|without|cannot|neither|nor)\b|n['’]t\b", re.I)
-# Without these, what follows would read as a fact.
-_GOVERNING = re.compile(rf"{NEGATION.pattern}|\b(?:if|whether|unless|check|rather than|instead of)\b", re.I)
 _WORD = re.compile(r"\S+")
 _CARRIES_MEANING = re.compile(
     r"(?:not|no|never|only|under|over|above|before|after|until|up|most|more|without|each|every|all|their|our|must|still"
-    r"|\w+n['’]t|cannot|does|do|did|if|whether|rather|off|out|down)\W*",
+    r"|\w+n['’]t|cannot|does|do|did|if|off|out|down)\W*",
     re.I,
 )
 _BULLET = re.compile(r"^(?:[-*•]|\d+[.)]) +")
-_WORDS_BEFORE, _WORDS_AFTER, _MOST_BARE_WORDS, _CONTEXT_WORDS = 7, 3, 20, 9
+_WORDS_BEFORE, _WORDS_AFTER, _MOST_BARE_WORDS, _CONTEXT_WORDS = 7, 3, 20, 6
 
 
 @dataclass
@@ -87,8 +84,8 @@ def _around(place: Place) -> Span:
     before = [word.start() for word in _WORD.finditer(text, start, value.start)]
     after = [word.end() for word in _WORD.finditer(text, value.end, end)]
     first = min([value.start, *before[-_WORDS_BEFORE:]])
-    if governing := _GOVERNING.search(text, start, first):
-        first = max(word for word in before if word <= governing.start())
+    if denial := NEGATION.search(text, start, first):
+        first = max(word for word in before if word <= denial.start())
     is_told = len(content_words(text[first : value.start])) > 1 and not NEGATION.search(text, value.end, end)
     most = _WORDS_AFTER * (1 if is_told else 2)
     # A clause is not cut one word short of its end.
@@ -100,14 +97,14 @@ def _differ(first: Fact, second: Fact) -> bool:
 
 
 def _context(said: Said) -> str:
-    """For "it's 12 months": the sentence before, if it is short. A part of a longer one can mislead."""
-    before = said.before
-    if not before or before.sentence.doubt or len(before.text.split()) > _CONTEXT_WORDS:
+    """For "it's 12 months": how the sentence before ended."""
+    if not said.before or (said.before.places and not said.before.text.endswith("?")):
         return ""
-    if before.places and not before.text.endswith("?"):
-        return ""
-    words = before.text[: before.places[0].span.start if before.places else None].rstrip(".,;: ")
-    return words.removeprefix(TOOL_CALL) if content_words(words) else ""
+    text, clause = said.before.text, said.before.sentence.clauses[-1]
+    end = min([clause.place.end, *(place.span.start for place in said.before.places)])
+    starts = [word.start() for word in _WORD.finditer(text, clause.place.start, end)][-_CONTEXT_WORDS:]
+    words = trimmed(text, Span(min(starts, default=end), end), Span(0, 0)).of(text).rstrip(".,;: ")
+    return words if content_words(words) and not clause.doubt else ""
 
 
 def quote_of(fact: Fact) -> Quote:
