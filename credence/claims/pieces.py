@@ -14,6 +14,7 @@ _FIGURE = re.compile(r"\d[\da-f]*")
 _RUN_ON = re.compile(rf"\S.{{0,{_PIECE - 1}}}(?!\S)|\S{{{_PIECE}}}")
 _LETTER = re.compile(r"[^\W\d_]")
 _PLAIN_WORD = re.compile(r"(?<!\S)[^\W\d_]{1,20}(?:['’-][^\W\d_]+)?[,.;:!?]?(?!\S)")
+FENCED_CODE = re.compile(r"^[ \t]*```[^\n`]*\n.*?^[ \t]*```", re.M | re.S)
 LOG_LINE = re.compile(
     r"\W{0,3}(?:\d{4}[-/]\d\d[-/]\d\d.\d\d:\d\d:|(?:\w{3} +\d\d? )?\d\d:\d\d:\d\d|(?:TRACE|DEBUG|INFO|WARN|ERROR)\b)"
 )

@@ -18,11 +18,7 @@ def _must_be_whole(said: Said) -> bool:
 
 def _short(said: Said) -> str:
     """Its clauses, as far as they fit, and never up to a value that is in doubt or was corrected."""
-    unsafe = [
-        one.span.start
-        for one in said.places
-        if one.fact and (one.fact.in_doubt or one.fact.is_superseded or one.fact.is_outdated)
-    ]
+    unsafe = [one.span.start for one in said.places if one.fact and (one.fact.in_doubt or one.fact.is_replaced)]
     end = 0
     for clause in said.sentence.clauses:
         is_too_long = end and not _must_be_whole(said) and len(said.text[: clause.place.end].split()) > _MOST_WORDS

@@ -9,7 +9,7 @@ from functools import cached_property
 
 from credence.claims import stance
 from credence.claims.hedges import approximation_before
-from credence.claims.pieces import worth_reading
+from credence.claims.pieces import FENCED_CODE, worth_reading
 from credence.claims.sentences import Span, sentences
 from credence.claims.stated import stated_values
 from credence.claims.subjects import content_stems, content_words
@@ -26,7 +26,6 @@ _LONG_MESSAGE, _LONG_RESULT = 4000, 500
 # Chosen on validation: the least chance of being a value, for words and for figures, and weights on log-odds.
 _WORDS_FROM, _FIGURES_FROM, _WORDING, _BIAS = 0.05, 0.01, 0.7, 0.7
 _FIGURE, _LIST_NUMBER = re.compile(r"\W?\d"), re.compile(r"(?:: 1|^\d\d?)\.$|^\d\d?[.)] ")
-_CODE = re.compile(r"^[ \t]*```[^\n`]*\n.*?^[ \t]*```", re.M | re.S)
 
 
 @dataclass(eq=False)
@@ -83,6 +82,10 @@ class Fact:
     """It may have been true, but a later value has taken its place."""
 
     @property
+    def is_replaced(self) -> bool:
+        return self.is_superseded or self.is_outdated
+
+    @property
     def is_words(self) -> bool:
         return not numbers(self.value) and not identifiers(self.value)
 
@@ -104,7 +107,7 @@ class Reading:
 def _worth_keeping(message: Message) -> str:
     if message.role == "tool" and (len(message.content) > _LONG_RESULT or MARK in message.content):
         return ""
-    text = _CODE.sub("", message.content) if len(message.content) > _LONG_RESULT else message.content
+    text = FENCED_CODE.sub("", message.content) if len(message.content) > _LONG_RESULT else message.content
     return "\n".join(worth_reading(text, stance.doubt_of)) if len(text) > _LONG_MESSAGE else text
 
 

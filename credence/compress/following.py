@@ -13,7 +13,7 @@ from credence.guard.reading import read_prompt
 from credence.guard.references import closeness, is_same_value
 from credence.settings import models_are_off
 from credence.store.claim import CORRECTED, DISMISSED, Claim
-from credence.store.registry import Registry
+from credence.store.registry import AGENT, PERSON, Registry
 
 _HEDGED_FROM = 0.9
 
@@ -37,7 +37,7 @@ def _replay(reading: Reading, trusts_tagger: bool) -> None:
                 for mention in sentence.mentions:
                     is_doubted = any(is_same_value(mention.forms, own) for own in forms.values())
                     mention.label = ("hedged" if mention.doubt else "ghost") if is_doubted else "settled"
-            observe(registry, sentences, observed, speaker="person" if message.role == "user" else "agent")
+            observe(registry, sentences, observed, speaker=PERSON if message.role == "user" else AGENT)
             for claim in observed.opened:
                 fact = next((one for one, own in forms.items() if is_same_value(own, claim.forms)), None)
                 if fact or claim.number in followed:
@@ -68,7 +68,7 @@ def read_all(conversations: Sequence[Sequence[Message]], registry: Registry | No
         if len(reading.messages) > 1 and any(fact.in_doubt for fact in reading.facts):
             _replay(reading, has_models)
         mark_outdated(reading)
-        for fact in reading.facts if registry else ():
+        for fact in reading.facts:
             if registry and (claim := _known(fact, registry)):
                 fact.in_doubt, fact.is_superseded = claim.blocks, claim.status == CORRECTED
     bare = [(reading, said) for reading in readings for said in facts.bare_doubts(reading)]

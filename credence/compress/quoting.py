@@ -93,7 +93,7 @@ def _around(place: Place) -> Span:
 
 
 def _differ(first: Fact, second: Fact) -> bool:
-    return first.in_doubt != second.in_doubt or any(one.is_superseded or one.is_outdated for one in (first, second))
+    return first.in_doubt != second.in_doubt or first.is_replaced or second.is_replaced
 
 
 def _context(said: Said) -> str:
@@ -108,7 +108,7 @@ def _context(said: Said) -> str:
 
 
 def quote_of(fact: Fact) -> Quote:
-    if not fact.value or fact.places[-1].said.is_labelled == fact.in_doubt is True:
+    if not fact.value or (fact.in_doubt and fact.places[-1].said.is_labelled):
         said = fact.places[-1].said
         ends = [word.end() for word in _WORD.finditer(said.text)]
         whole = said.is_labelled or len(ends) <= _MOST_BARE_WORDS
@@ -131,7 +131,7 @@ def quotes_of(facts: Iterable[Fact]) -> list[Quote]:
     """In the order in which they were said. Neighbours of one status share a line."""
     merged: list[Quote] = []
     for quote in sorted(
-        (quote_of(fact) for fact in facts if not fact.is_superseded and not fact.is_outdated),
+        (quote_of(fact) for fact in facts if not fact.is_replaced),
         key=lambda one: (one.said.start, one.span),
     ):
         last = merged[-1] if merged else None

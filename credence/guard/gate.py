@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from collections import Counter
 
 from credence.guard.matching import Matcher
 
@@ -23,10 +24,7 @@ def _only_in(lines: list[str], others: list[str]) -> list[int]:
     """The numbers of the lines that `others` does not have, or has fewer of."""
     if others == [""]:
         return list(range(len(lines)))
-    left: dict[str, int] = {}
-    for line in map(str.strip, others):
-        left[line] = left.get(line, 0) + 1
-    numbers = []
+    left, numbers = Counter(map(str.strip, others)), []
     for number, line in enumerate(map(str.strip, lines)):
         if left.get(line):
             left[line] -= 1
@@ -50,7 +48,7 @@ def _put_in(change: Change, matcher: Matcher) -> Iterator[Finding]:
     for finding in matcher.findings(change.path, after, added, size or 1):
         if finding.claim.blocks and not finding.is_marked:
             if had is None:
-                earlier = matcher.findings(change.path, before, removed, size or 1, _SLACK) if change.before else ()
+                earlier = matcher.findings(change.path, before, removed, size or 1, _SLACK) if removed else ()
                 had = [old.claim.number for old in earlier if not old.is_marked]
             if finding.claim.number in had:
                 had.remove(finding.claim.number)

@@ -7,7 +7,7 @@ from functools import cached_property
 from credence.claims import stance
 from credence.claims.forms import forms_of
 from credence.claims.hedges import approximation_before
-from credence.claims.pieces import LOG_LINE, require_within_limit, worth_reading
+from credence.claims.pieces import FENCED_CODE, LOG_LINE, require_within_limit, worth_reading
 from credence.claims.secrets import without_secrets
 from credence.claims.sentences import Span, clauses
 from credence.claims.stated import stated_values
@@ -17,7 +17,7 @@ from credence.guard.messages import MARK
 from credence.store.registry import PERSON
 
 _NOT_THE_PERSONS = re.compile(
-    rf"{re.escape(MARK)}[^\n]*|^[ \t]*```[^\n`]*\n.*?^[ \t]*```|<(task-notification|system-reminder)>.*?(?:</\1>|\Z)",
+    rf"{re.escape(MARK)}[^\n]*|{FENCED_CODE.pattern}|<(task-notification|system-reminder)>.*?(?:</\1>|\Z)",
     re.M | re.S,
 )
 _PLAIN_HEDGE = re.compile(r"probabl|maybe|think|iirc|guess|believe|not sure|unconfirmed|roughly|about \d", re.I)

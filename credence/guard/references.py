@@ -4,6 +4,7 @@ import re
 from functools import lru_cache
 from typing import TypeVar
 
+from credence.claims.forms import Forms
 from credence.claims.stance import proper_names, things_checked, without_neutral_words, without_stance
 from credence.claims.statement import AROUND, CONVERTED, EXACT, GENERAL, KIN, REMOTE, SUBJECT, TEXT, Statement
 from credence.claims.subjects import content_stems, content_words
@@ -13,7 +14,6 @@ from credence.guard.reading import Mention
 from credence.store.claim import DISMISSED, Claim
 from credence.store.registry import Registry
 
-Forms = dict[str, list[str]]
 Earlier = TypeVar("Earlier", bound=Statement)
 
 _FIRST_WORD = re.compile(r"(?:^|[.!?:] )[A-Z][a-z]+,? (?!confirmed)")
