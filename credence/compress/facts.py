@@ -57,6 +57,8 @@ class Place:
     span: Span
     doubt: float
     """The tagger's log-odds that the value ends in doubt."""
+    replaced: float = 0
+    """The tagger's probability that the value no longer stands."""
     fact: "Fact | None" = None
 
     @property
@@ -150,24 +152,24 @@ def place_by_wording(reading: Reading) -> None:
 def place_by_tagger(readings: Sequence[Reading]) -> None:
     from credence.ghost.encoder import softmax
     from credence.ghost.model import configured_model
-    from credence.ghost.values import as_passage, tagged_places
+    from credence.ghost.values import Tagged, as_passage, tagged_places
 
     tagger = configured_model("values")
     assert tagger
     passages = [as_passage([message.model_dump() for message in reading.messages]) for reading in readings]
     for reading, passage, logits in zip(readings, passages, tagger.encoder.scores(passages), strict=True):
         chances, starts = softmax(logits), [said.start for said in reading.said]
-        for span, doubt in tagged_places(passage, chances, _WORDS_FROM):
+        for span, doubt, replaced in tagged_places(passage, chances, _WORDS_FROM):
             said = reading.said[bisect_right(starts, span.start) - 1]
             own = Span(span.start - said.start, min(span.end - said.start, len(said.text)))
             is_a_value = content_words(own.of(said.text)) or any(map(str.isdigit, own.of(said.text)))
             if is_a_value and said.role != "tool" and not said.text.startswith(TOOL_CALL):
-                said.places.append(Place(said, own, _log_odds(doubt)))
+                said.places.append(Place(said, own, _log_odds(doubt), replaced))
         ends = [word.end for word in passage.units]
         for said in reading.said:
             for span in _stated(said):
                 word = min(bisect_right(ends, said.start + span.start), len(ends) - 1)
-                none, uncertain, certain = chances[word].tolist()
+                none, (_, doubt, replaced) = chances[word, 0], Tagged.of(span, chances[word])
                 parts = [one for one in said.places if span.start < one.span.end and one.span.start < span.end]
                 if len(parts) > 1 or (parts and not said.text[span.start].isdigit()):
                     # "An hour and a half" and "3 to 5 days" are one value.
@@ -179,7 +181,7 @@ def place_by_tagger(readings: Sequence[Reading]) -> None:
                     and _FIGURE.match(span.of(said.text))
                 )
                 if not parts and (1 - none >= _FIGURES_FROM or said.is_labelled or said.role == "tool" or is_asked_for):
-                    said.places.append(Place(said, span, _log_odds(uncertain / (uncertain + certain + 1e-9))))
+                    said.places.append(Place(said, span, _log_odds(doubt), replaced))
             said.places.sort(key=lambda place: place.span)
 
 

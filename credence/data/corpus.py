@@ -26,6 +26,12 @@ class Case(Conversation):
     """A conversation with its claims labelled: enough to score a summary."""
 
     claims: Sequence[Claim]
+    replaced: Sequence[str] | None = None
+    """Values that were corrected, refused or overtaken."""
+
+    @property
+    def old_values(self) -> list[str]:
+        return list(self.replaced or ())
 
     def check(self, summary: str) -> Check:
         return check_summary(self.text, self.claims, summary)
@@ -85,6 +91,10 @@ class Source(Case):
             if claim.in_doubt and states(claim.values, self.gist):
                 raise ValueError(f"the gist states the uncertain value “{claim.values[0]}”")
         return self
+
+    @property
+    def old_values(self) -> list[str]:
+        return super().old_values + [claim.superseded.value for claim in self.claims if claim.superseded]
 
     def line(self, claim: QuotedClaim, old: Superseded | None = None) -> Line:
         """A claim's line, or the one for its old value."""

@@ -57,6 +57,10 @@ def _sha256(*parts: str) -> str:
     return hashlib.sha256("\0".join(parts).encode()).hexdigest()
 
 
+def _as_scored(case: Case) -> str:
+    return Case.model_validate(case.model_dump()).model_dump_json(exclude={"replaced"})
+
+
 def _evaluate(base: str, adapters: dict[str, Path], splits: dict[str, Sequence[Case]], out: Path) -> Results:
     hardware = detect_hardware().description
     weights = {
@@ -83,7 +87,7 @@ def _evaluate(base: str, adapters: dict[str, Path], splits: dict[str, Sequence[C
         hardware=hardware,
         adapter_sha256=weights,
         conversations={split: len(cases) for split, cases in splits.items()},
-        test_sha256=_sha256(*(Case.model_validate(case.model_dump()).model_dump_json() for case in splits["test"])),
+        test_sha256=_sha256(*(_as_scored(case) for case in splits["test"])),
         best=min(names, key=lambda name: shortfall(found["validation"][name])) if len(names) > 1 else names[0],
         splits=found,
         differences={f"{name} − {other}": differences(tested[name], tested[other]) for name, other in pairs},

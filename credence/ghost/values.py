@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from statistics import fmean
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import numpy as np
 
@@ -17,18 +17,33 @@ from credence.ghost.encoder import LEAST_LOOK_AHEAD, Floats, Passage, softmax
 from credence.ghost.model import Model, configured_model
 
 Messages = Sequence[Mapping[str, str]]
-TAGS = ("none", "uncertain", "certain")
+TAGS = ("none", "uncertain", "certain", "replaced")
 
 _WORD = re.compile(r"[$£€¥]?\w+(?:(?:[.:/'’+-]|(?<=\d),(?=\d))\w+)*%?")
 _JOINTS = re.compile(r"[ °$£€¥#/–-]{1,3}")
 # A mention further than this before the last may have been read in a window that did not see how things ended.
 _SAME_WINDOW_CHARACTERS = 4 * LEAST_LOOK_AHEAD
+_REPLACED_FROM = 0.5
 
 
 @dataclass(frozen=True)
 class Value:
     value: str
     status: Literal["uncertain", "certain"]
+
+
+class Tagged(NamedTuple):
+    span: Span
+    doubt: float
+    """The probability that it ends in doubt, if it still stands."""
+    replaced: float
+    """The probability that it was corrected, refused or overtaken."""
+
+    @classmethod
+    def of(cls, span: Span, chances: Floats) -> "Tagged":
+        # A tagger with only the first three tags finds nothing replaced.
+        _, uncertain, certain, *replaced = (chances + 1e-9).tolist()
+        return cls(span, uncertain / (uncertain + certain), sum(replaced) / (uncertain + certain + sum(replaced)))
 
 
 def as_passage(messages: Messages) -> Passage:
@@ -44,8 +59,8 @@ def as_passage(messages: Messages) -> Passage:
     return Passage("".join(turns), words)
 
 
-def tagged_places(passage: Passage, chances: Floats, threshold: float) -> Iterator[tuple[Span, float]]:
-    """Each run of tagged words, and the probability that it is in doubt."""
+def tagged_places(passage: Passage, chances: Floats, threshold: float) -> Iterator[Tagged]:
+    """Each run of tagged words."""
     runs: list[list[int]] = []
     for index in np.flatnonzero(1 - chances[:, 0] >= threshold).tolist():
         follows = runs and runs[-1][-1] == index - 1
@@ -54,19 +69,20 @@ def tagged_places(passage: Passage, chances: Floats, threshold: float) -> Iterat
         else:
             runs.append([index])
     for run in runs:
-        _, uncertain, certain = chances[run].sum(0).tolist()
-        yield Span(passage.units[run[0]].start, passage.units[run[-1]].end), uncertain / (uncertain + certain)
+        yield Tagged.of(Span(passage.units[run[0]].start, passage.units[run[-1]].end), chances[run].sum(0))
 
 
 def tagged_values(passage: Passage, logits: Floats, threshold: float) -> list[Value]:
-    """Spellings of one value are one value, shown as first typed."""
+    """Spellings of one value are one value, shown as first typed. One that was replaced is left out."""
     grouped = defaultdict(list)
-    for span, doubt in tagged_places(passage, softmax(logits), threshold):
-        grouped[tuple(token.text for token in tokens(span.of(passage.text)))].append((span, doubt))
+    for place in tagged_places(passage, softmax(logits), threshold):
+        grouped[tuple(token.text for token in tokens(place.span.of(passage.text)))].append(place)
     values = []
     for found in grouped.values():
-        recent = [doubt for span, doubt in found if found[-1][0].start - span.start <= _SAME_WINDOW_CHARACTERS]
-        values.append(Value(found[0][0].of(passage.text), "uncertain" if fmean(recent) >= 0.5 else "certain"))
+        recent = [one for one in found if found[-1].span.start - one.span.start <= _SAME_WINDOW_CHARACTERS]
+        if fmean(one.replaced for one in recent) < _REPLACED_FROM:
+            in_doubt = fmean(one.doubt for one in recent) >= 0.5
+            values.append(Value(found[0].span.of(passage.text), "uncertain" if in_doubt else "certain"))
     return values
 
 

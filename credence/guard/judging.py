@@ -92,7 +92,7 @@ def judge_with_models(sentences: list[Sentence]) -> None:
     read = [as_passage([{"role": "user", "content": _text(passage)}]) for passage, _ in doubtful]
     for (passage, score), words, logits in zip(doubtful, read, tagger.encoder.scores(read), strict=True):
         chances, start = softmax(logits), words.text.index(" ") + 1
-        tagged = [place for place, _ in tagged_places(words, chances, tagger.settings.threshold)]
+        tagged = [place.span for place in tagged_places(words, chances, tagger.settings.threshold)]
         doubts = (chances[:, 1] / (chances[:, 1] + chances[:, 2] + 1e-9)).tolist()
         for sentence in passage:
             whole = Span(start, start + len(sentence.text))

@@ -115,9 +115,9 @@ def _trainable(stage: EncoderStage, classes: int) -> Any:
         layers = next(module for module in model.modules() if isinstance(module, torch.nn.ModuleList))
         for frozen in (model.base_model.embeddings, layers[: stage.frozen_layers]):
             frozen.requires_grad_(False)
-    for module in model.modules():
+    for name, module in model.named_modules():
         if isinstance(module, torch.nn.Dropout):
-            module.p = 0  # Drawing its masks is slow on a CPU.
+            module.p = 0 if name.endswith(("self.dropout", "attention.dropout")) else stage.dropout
     return model
 
 

@@ -16,6 +16,8 @@ class EncoderStage(BaseModel):
     learning_rate: PositiveFloat = 1e-4
     batch_tokens: PositiveInt = 768
     frozen_layers: NonNegativeInt = 0
+    dropout: Annotated[float, Field(ge=0, lt=1)] = 0
+    """Of hidden states. Attention has none: drawing its masks is slow on a CPU."""
     save_steps: PositiveInt = 250
 
 

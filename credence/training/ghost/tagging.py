@@ -24,6 +24,7 @@ from credence.training.ghost.task import Lesson, Tuned
 _HELD_OUT_SHARE = 0.2
 _THRESHOLDS = (0.7, 0.6, 0.5, 0.4, 0.3, 0.2, 0.1)
 _UNLABELLED_PER_LABELLED = 0.7
+_MOST_TOGETHER = 3
 _ONE_HOT = dict(zip(TAGS, np.eye(len(TAGS), dtype=np.float32), strict=True))
 
 
@@ -39,7 +40,8 @@ def _tag(passage: Passage, targets: Floats, place: Span, tag: str) -> None:
 def _conversation_lesson(case: Case) -> Lesson:
     passage = as_passage(case.turns)
     targets, words = np.tile(_ONE_HOT["none"], (len(passage.units), 1)), tokens(passage.text)
-    places = [(place, claim.status) for claim in case.claims for place in mentions(claim.values, words)]
+    places = [(place, "replaced") for old in case.old_values for place in mentions([old], words)]
+    places += [(place, claim.status) for claim in case.claims for place in mentions(claim.values, words)]
     # Longest last, so that "5" does not take over a part of "5 GB".
     for place, status in sorted(places, key=lambda found: found[0].end - found[0].start):
         _tag(passage, targets, place, status)
@@ -60,6 +62,16 @@ def _remark_lessons(remarks: Sequence[Remark]) -> Iterator[Lesson]:
             yield Lesson(passage, targets)
 
 
+def _said_together(lessons: Sequence[Lesson], rng: Random) -> Iterator[Lesson]:
+    """A few unrelated remarks as one message: the doubt or the evidence of one is not the next one's."""
+    waiting = rng.sample(lessons, len(lessons))
+    while waiting:
+        some = [waiting.pop() for _ in range(min(len(waiting), rng.randint(1, _MOST_TOGETHER)))]
+        said = [lesson.passage.text.partition(": ")[2].strip() for lesson in some]
+        text = "".join(one + (" " if one.endswith((".", "?", "!")) else "\n") for one in said).strip()
+        yield Lesson(_said_alone(text), np.vstack([lesson.targets for lesson in some]))
+
+
 @dataclass(frozen=True)
 class Tagging:
     train: list[Case]
@@ -68,12 +80,13 @@ class Tagging:
     other_text: list[str]
     min_values_found: float
     # Nineteen words in twenty are no value.
-    class_weights = (0.3, 1.0, 1.0)
+    class_weights = (0.3, 1.0, 1.0, 1.0)
 
     def lessons(self, epoch: int, rng: Random) -> list[Lesson]:
         """Every second epoch flips a claim where the conversation allows, and takes the other half of the remarks."""
         cases = (flip_status(case, rng) if epoch % 2 and isinstance(case, Source) else case for case in self.train)
-        return [*map(_conversation_lesson, cases), *_remark_lessons(self.remarks[epoch % 2 :: 2])]
+        remarks = list(_remark_lessons(self.remarks[epoch % 2 :: 2]))
+        return [*map(_conversation_lesson, cases), *_said_together(remarks, rng)]
 
     def unlabelled(self, epoch: int, rng: Random) -> list[Passage]:
         count = min(len(self.other_text), int(_UNLABELLED_PER_LABELLED * len(self.train)))
