@@ -1,4 +1,6 @@
 import os
+import subprocess
+import sys
 import threading
 from http.server import HTTPServer
 
@@ -124,3 +126,10 @@ def pipeline(tmp_path_factory, tiny_recipe, tiny_ghost_recipe, small_data):
     options = ("--data", small_data, "--out", folder, "--ghost", tiny_ghost_recipe)
     done = credence("pipeline", tiny_recipe, *options, *(f"--set={s}" for s in longer))
     return folder, done
+
+
+@pytest.fixture(scope="session")
+def wheel(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("wheel")
+    subprocess.run([sys.executable, "-m", "pip", "wheel", "-q", "--no-deps", "-w", folder, ROOT], check=True)
+    return next(folder.glob("*.whl"))

@@ -99,6 +99,11 @@ def _unless_harmless(word: re.Match[str]) -> str:
     return _REMOVED if has_both or (_SPEAKS_OF_PASSWORDS.search(around) and not is_name) else word[0]
 
 
+def holds_a_key(text: str) -> bool:
+    """One in a vendor's known form. Unlike a password, it is seldom mistaken."""
+    return any(re.search(r"[A-Za-z\d]{16}", match[0]) for match in _KNOWN.finditer(text))
+
+
 def without_secrets(text: str) -> str:
     text = _AFTER_A_LEAD.sub(lambda match: f"{match[match.lastindex or 0]}{_REMOVED}", _KNOWN.sub(_REMOVED, text))
     kept, end = [], 0

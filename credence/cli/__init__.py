@@ -7,13 +7,14 @@ import sys
 
 import typer
 
-from credence.cli import compress, data, ghost, guard, studies, training
+from credence.cli import compress, data, ghost, guard, sharing, studies, training
 from credence.errors import CredenceError
+from credence.settings import choose_one_gpu
 
 _EXTRAS = {
     "train": (
         *("torch", "transformers", "trl", "peft", "datasets", "sklearn", "onnx"),
-        *("matplotlib", "jinja2", "filelock", "tqdm"),
+        *("matplotlib", "jinja2", "accelerate", "bitsandbytes"),
     ),
     "api": ("anthropic", "openai"),
 }
@@ -36,6 +37,10 @@ app.command()(training.train)
 app.command("eval")(training.evaluate)
 app.command()(training.compare)
 app.command()(training.agreement)
+app.command()(sharing.export)
+app.command()(sharing.publish)
+app.command()(sharing.fetch)
+app.command()(sharing.kaggle)
 app.add_typer(data.app, name="data")
 app.add_typer(ghost.app, name="ghost")
 app.add_typer(training.bench, name="bench")
@@ -69,6 +74,7 @@ def ghost_main() -> None:
 
 def _run(command: typer.Typer, name: str) -> None:
     _set_up_logging()
+    choose_one_gpu()
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")  # As on input, whatever the locale.
     try:

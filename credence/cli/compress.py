@@ -35,7 +35,9 @@ def compress(
     ] = None,
     using: Annotated[str | None, Option("--with", help=f"{SUMMARISERS}. Default: extractive.")] = None,
     base_url: Annotated[str | None, Option(help="The endpoint of an Anthropic or OpenAI-compatible model.")] = None,
-    adapter: Annotated[Path | None, Option(help="Use this adapter folder.")] = None,
+    adapter: Annotated[
+        Path | None, Option(help="An adapter or export folder, or OWNER/NAME[@REVISION] on the Hub.")
+    ] = None,
     max_tokens: Annotated[int | None, Option(min=1, help="A budget. Open doubts are the last to go.")] = None,
     report: Annotated[bool, Option("--report", help="Show what was repaired.")] = False,
     no_repair: Annotated[bool, Option("--no-repair", help="The adapter's own output.")] = False,

@@ -14,6 +14,7 @@ from credence.errors import CredenceError
 app = Typer(help="The small models that find unverified claims.", no_args_is_help=True)
 
 
+@app.command()
 def judge(
     text: Annotated[list[str] | None, Argument(help="The text. Default: stdin.")] = None,
     jsonl: Annotated[
@@ -109,11 +110,11 @@ def train(
     overwrite: Overwrite = False,
 ) -> None:
     """Fine-tune an encoder, export it as int8 ONNX, check the export, calibrate it and pick its threshold."""
-    from credence.training.ghost.recipe import load_ghost_recipe
+    from credence.training.ghost.recipe import MODEL, load_ghost_recipe
 
     loaded, folder = load_ghost_recipe(recipe, overrides or []), out or Path("runs") / f"ghost-{Path(recipe).stem}"
 
-    from credence.training.ghost.train import MODEL, train_ghost
+    from credence.training.ghost.train import train_ghost
 
     record = train_ghost(
         loaded, folder, own or [], unlabelled or [], with_corpus=with_corpus or not own, overwrite=overwrite

@@ -1,19 +1,22 @@
 """`credence pipeline`, `train`, `eval`, `compare`, `agreement` and `bench`."""
 
+import math
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Option, Typer
+from typer import Argument, Exit, Option, Typer
 
 from credence.errors import CredenceError
 
 bench = Typer(help="Benchmarks.", no_args_is_help=True)
 
-RecipeName = Annotated[str, Argument(help="quick, cpu, or a YAML file.")]
+RecipeName = Annotated[str, Argument(help="quick, cpu, phi2, phi2-4bit, or a YAML file.")]
 Overrides = Annotated[list[str] | None, Option("--set", help="Override a field, as in dpo.beta=0.2. Repeatable.")]
 RunFolder = Annotated[Path | None, Option(help="The run folder. Default: runs/RECIPE.")]
 DataFolder = Annotated[Path | None, Option(help="A dataset folder. Default: built from the corpus.")]
 Overwrite = Annotated[bool, Option("--overwrite", help="Discard the run in the folder and start again.")]
+Hours = Annotated[float | None, Option(min=0, help="Stop with a checkpoint after this long. The same command resumes.")]
+MemoryCap = Annotated[float | None, Option(min=0.001, help="In GB. A GPU is held to it, as if it were that small.")]
 
 
 def train(
@@ -22,21 +25,39 @@ def train(
     data: DataFolder = None,
     overrides: Overrides = None,
     overwrite: Overwrite = False,
+    hours: Hours = None,
+    check: Annotated[bool, Option("--check", help="Only take a few steps; print peak memory and the time.")] = False,
+    memory_cap: MemoryCap = None,
 ) -> Path:
     """SFT, then DPO. The same command resumes a stopped run."""
     from credence.training.recipe import load_recipe
 
     loaded, folder = load_recipe(recipe, overrides or []), out or Path("runs") / Path(recipe).stem
 
+    from credence.training.check import check_recipe
+    from credence.training.memory import cap_gpu_memory
+    from credence.training.processes import is_first_process
     from credence.training.train import train as train_run
 
-    run = train_run(loaded, folder, data, overwrite=overwrite)
+    if check:
+        forecast = check_recipe(loaded, data, memory_cap)
+        stages = ", ".join(f"{stage.upper()} {minutes:.1f}" for stage, minutes in forecast.minutes.items())
+        print(f"{forecast.hardware}\nPeak memory: {forecast.peak_gb:.3g} GB")
+        print(f"Expected time: {sum(forecast.minutes.values()):.1f} minutes ({stages}), without generating summaries")
+        return folder
+    cap_gpu_memory(memory_cap)
+    run = train_run(loaded, folder, data, overwrite=overwrite, hours=math.inf if hours is None else hours)
+    if not is_first_process():
+        raise Exit
+    if run.record.status != "finished":
+        print(f"Out of time. {folder} has a checkpoint, and the same command carries on from it.")
+        raise Exit
     print(f"Adapters: {', '.join(str(run.adapter(name)) for name in run.adapter_names())}")
     return folder
 
 
 def evaluate(
-    run: Annotated[Path, Argument(help="A run folder; or an adapter folder, with --test and --out.")],
+    run: Annotated[Path, Argument(help="A run folder; or an adapter (folder or Hub name), with --test and --out.")],
     test: Annotated[list[Path] | None, Option(help="Labelled conversations to report on. Repeatable.")] = None,
     validation: Annotated[list[Path] | None, Option(help="Labelled conversations to choose the best on.")] = None,
     out: Annotated[Path | None, Option(help="Where results go. Default: RUN/eval.")] = None,
@@ -47,9 +68,11 @@ def evaluate(
     from credence.data.corpus import read_cases
     from credence.evals.evaluate import REPORT, evaluate_adapter, evaluate_run
     from credence.evals.results import result_tables
-    from credence.llm.local import ADAPTER_WEIGHTS
-    from credence.training.run import Run
+    from credence.hub import locate
+    from credence.llm.adapter import ADAPTER_WEIGHTS
+    from credence.training.run import RECORD, Run, folder_with
 
+    run = folder_with(RECORD, locate(run) if test and out else run)
     if not (run / ADAPTER_WEIGHTS).exists():
         out = out or run / "eval"
         results = evaluate_run(Run.open(run), out, read_cases(validation or []), read_cases(test or []))
@@ -66,20 +89,22 @@ def evaluate(
 
 
 def pipeline(
-    recipe: RecipeName = "quick",
+    recipe: Annotated[str | None, Argument(help="Default: Phi-2 on a GPU that holds it, else quick.")] = None,
     out: RunFolder = None,
     data: DataFolder = None,
     overrides: Overrides = None,
     overwrite: Overwrite = False,
+    hours: Hours = None,
     ghost: Annotated[str, Option(help="The recipe of the classifier to train too, or off.")] = "classifier",
 ) -> None:
     """Data, SFT, DPO, evaluation, report, the classifier, and one example summary."""
     from credence.cli.ghost import train as train_classifier
     from credence.training.ghost.recipe import load_ghost_recipe
+    from credence.training.setup import recipe_for_this_machine
 
     if ghost != "off":
         load_ghost_recipe(ghost)  # A wrong name is refused now, not after the summariser has trained.
-    folder = train(recipe, out, data, overrides, overwrite)
+    folder = train(recipe or recipe_for_this_machine(), out, data, overrides, overwrite, hours)
     best = evaluate(folder)
     if ghost != "off":
         train_classifier(ghost, folder / "ghost", overwrite=overwrite)
@@ -120,6 +145,8 @@ def bench_train(
     recipe: RecipeName = "cpu",
     pairs: Annotated[int, Option(min=2, max=500, help="Pairs in each timed round.")] = 12,
     rounds: Annotated[int, Option(min=1)] = 3,
+    memory_cap: MemoryCap = None,
+    random_weights: Annotated[bool, Option("--random-weights", help="Phi-2's shape, without its download.")] = False,
     overrides: Overrides = None,
     as_json: Annotated[bool, Option("--json")] = False,
 ) -> None:
@@ -127,5 +154,6 @@ def bench_train(
     from credence.training.bench import benchmark_training
     from credence.training.recipe import load_recipe
 
-    result = benchmark_training(load_recipe(recipe, overrides or []), pairs, rounds)
+    loaded = load_recipe(recipe, overrides or [])
+    result = benchmark_training(loaded, pairs, rounds, memory_cap, random_weights=random_weights)
     print(result.model_dump_json(indent=1) if as_json else "\n".join(f"{name}: {value}" for name, value in result))

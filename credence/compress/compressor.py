@@ -50,6 +50,8 @@ def named_writer(name: str, base_url: str | None = None, adapter: Path | None = 
     """Nothing for the extractive summariser, which needs no model."""
     if name == EXTRACTIVE:
         return None
+    if name.startswith(f"{ADAPTER}:"):
+        return adapter_writer(Path(name.partition(":")[2]))
     if name != ADAPTER:
         if ":" not in name:
             raise CredenceError(f"“{name}” is not a summariser: write {EXTRACTIVE}, {ADAPTER}, {NAMES}")

@@ -10,7 +10,9 @@ from credence.compress.format import instruction, listed_cues, prompt, readable
 from credence.compress.repair import repaired
 from credence.errors import CredenceError
 from credence.files import shipped
-from credence.llm.local import Generation, LocalModel, base_of, encode
+from credence.hub import locate
+from credence.llm.adapter import EXPORT_RECORD, base_of
+from credence.llm.local import Generation, LocalModel, encode
 
 log = logging.getLogger(__name__)
 
@@ -30,9 +32,17 @@ class Summariser:
 
     @classmethod
     def load(cls, adapter: Path | None = None) -> "Summariser":
-        """An adapter folder on its base model; by default the shipped one."""
-        folder = adapter or shipped(SHIPPED_ADAPTER)
-        return cls(LocalModel(base_of(folder), folder))
+        """An adapter on its base model, or an export: a folder or a Hub name. By default, the shipped adapter."""
+        folder = locate(adapter) if adapter else shipped(SHIPPED_ADAPTER)
+        return cls(
+            LocalModel(str(folder)) if (folder / EXPORT_RECORD).exists() else LocalModel(base_of(folder), folder)
+        )
+
+    def holds(self, conversation: Conversation) -> bool:
+        try:
+            return bool(self._request(conversation))
+        except CredenceError:
+            return False
 
     def count_tokens(self, text: str) -> int:
         return len(encode(self._model.tokenizer, text))

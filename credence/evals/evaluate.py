@@ -3,6 +3,7 @@
 import hashlib
 import logging
 from collections.abc import Sequence
+from itertools import compress
 from pathlib import Path
 
 from pydantic import BaseModel
@@ -14,10 +15,11 @@ from credence.data.dataset import read_dataset
 from credence.errors import CredenceError
 from credence.evals.measures import Sample, differences, figures, shortfall
 from credence.evals.report import render_report
-from credence.evals.results import RESULTS, SAMPLES, Results
+from credence.evals.results import RESULTS, SAMPLES, Results, weights_sha256
 from credence.files import read_records, write_json, write_records, write_text
+from credence.llm.adapter import base_of
 from credence.llm.hardware import detect_hardware
-from credence.llm.local import ADAPTER_WEIGHTS, LocalModel, base_of
+from credence.llm.local import Generation, LocalModel
 from credence.training.run import Run
 
 log = logging.getLogger(__name__)
@@ -35,8 +37,7 @@ class _Generated(BaseModel):
 
 def evaluate_run(run: Run, out: Path, validation: Sequence[Case] = (), test: Sequence[Case] = ()) -> Results:
     """A split that is not given is the run's own: its held-out sources, as they were written."""
-    if run.record.status == "failed":
-        raise CredenceError(f"{run.folder} failed ({run.record.failure}), so nothing in it can be chosen")
+    run.require_sound()
     if not run.adapter_names():
         raise CredenceError(f"{run.folder} has no adapter yet; run its `credence train` command again to carry on")
     if run.record.status == "unfinished":
@@ -63,9 +64,7 @@ def _as_scored(case: Case) -> str:
 
 def _evaluate(base: str, adapters: dict[str, Path], splits: dict[str, Sequence[Case]], out: Path) -> Results:
     hardware = detect_hardware().description
-    weights = {
-        name: hashlib.sha256((path / ADAPTER_WEIGHTS).read_bytes()).hexdigest() for name, path in adapters.items()
-    }
+    weights = {name: weights_sha256(path) for name, path in adapters.items()}
     samples: dict[str, dict[str, list[Sample]]] = {split: {} for split in splits}
     for system in (BASE, *adapters):
         for split, cases in splits.items():
@@ -100,6 +99,10 @@ def _evaluate(base: str, adapters: dict[str, Path], splits: dict[str, Sequence[C
 
 def _generate(base: str, adapter: Path | None, cases: Sequence[Case]) -> list[_Generated]:
     summariser = Summariser(LocalModel(base, adapter), trained=adapter is not None)
+    held = [summariser.holds(case) for case in cases]
+    if not all(held):
+        log.warning("%d conversations are too long for %s; they count as cut off, and lost.", held.count(False), base)
+    written = iter(summariser.generate(list(compress(cases, held))))
     return [
         _Generated(
             summary=generation.text,
@@ -107,5 +110,7 @@ def _generate(base: str, adapter: Path | None, cases: Sequence[Case]) -> list[_G
             tokens_in=summariser.count_tokens(case.text),
             tokens_out=summariser.count_tokens(generation.text),
         )
-        for case, generation in zip(cases, summariser.generate(cases), strict=True)
+        for case, generation in zip(
+            cases, (next(written) if fits else Generation("", False) for fits in held), strict=True
+        )
     ]

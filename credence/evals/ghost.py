@@ -123,16 +123,25 @@ def _reliability(remarks: Sequence[Remark], judged: Sequence[Judgement]) -> list
     ]
 
 
+def label_results(remarks: Sequence[Remark], model: Model) -> dict[str, Figures]:
+    texts = [remark.text for remark in remarks]
+    return _systems(remarks, {"model": judge(texts, model), "probe": judge(texts, None)})
+
+
+def _systems(remarks: Sequence[Remark], judged: Mapping[str, Sequence[Judgement]]) -> dict[str, Figures]:
+    return {
+        name: _label_figures(remarks, [one.label for one in found], [one.score for one in found])
+        for name, found in judged.items()
+    }
+
+
 def remark_results(remarks: Sequence[Remark], model: Model, baseline: TfIdf) -> RemarkResults:
     texts = [remark.text for remark in remarks]
     judged = {"model": judge(texts, model), "tf-idf": baseline.judge(texts), "probe": judge(texts, None)}
     counts = confusion_matrix([r.label for r in remarks], [one.label for one in judged["model"]], labels=LABELS)
     return RemarkResults(
         remarks=len(remarks),
-        systems={
-            name: _label_figures(remarks, [one.label for one in found], [one.score for one in found])
-            for name, found in judged.items()
-        },
+        systems=_systems(remarks, judged),
         confusion={label: dict(zip(LABELS, row, strict=True)) for label, row in zip(LABELS, counts, strict=True)},
         reliability={name: _reliability(remarks, judged[name]) for name in ("model", "tf-idf")},
     )

@@ -1,5 +1,6 @@
 """An evaluation's results, and the tables that show them."""
 
+import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,6 +11,8 @@ from pydantic import BaseModel
 from credence.errors import CredenceError
 from credence.evals.measures import Figures, Sample, differences
 from credence.files import read_json, read_records
+from credence.llm.adapter import ADAPTER_WEIGHTS
+from credence.training.run import RECORD, Run, folder_with
 
 RESULTS, SAMPLES = "results.json", "samples.jsonl"
 
@@ -26,6 +29,24 @@ class Results(BaseModel):
     """By split, then by system."""
     differences: dict[str, Figures]
     """Paired, on test."""
+
+
+def weights_sha256(adapter: Path) -> str:
+    return hashlib.sha256((adapter / ADAPTER_WEIGHTS).read_bytes()).hexdigest()
+
+
+def chosen_adapter(run: Run, name: str | None) -> tuple[str, Results]:
+    """The named adapter or else the best, with results that are of the run's adapters as they are now."""
+    run.require_sound()
+    saved = run.folder / "eval" / RESULTS
+    results = read_json(saved, Results) if saved.is_file() else None
+    if not results or results.adapter_sha256 != {one: weights_sha256(run.adapter(one)) for one in run.adapter_names()}:
+        raise CredenceError(
+            f"{run.folder} has adapters that were not evaluated; run `credence eval {run.folder}` first"
+        )
+    if name and name not in results.adapter_sha256:
+        raise CredenceError(f"{run.folder} has no adapter “{name}”, only {', '.join(results.adapter_sha256)}")
+    return name or results.best, results
 
 
 @dataclass(frozen=True)
@@ -51,7 +72,7 @@ def comparison_tables(folders: Sequence[Path]) -> list[Table]:
     rows: dict[str, Figures] = {}
     samples, test_sets = {}, set()
     for folder in folders:
-        evaluated = folder if (folder / RESULTS).is_file() else folder / "eval"
+        evaluated = folder if (folder / RESULTS).is_file() else folder_with(RECORD, folder) / "eval"
         if not (evaluated / RESULTS).is_file():
             raise CredenceError(f"{folder} has not been evaluated; run `credence eval {folder}` first")
         results = read_json(evaluated / RESULTS, Results)

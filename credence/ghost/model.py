@@ -14,6 +14,7 @@ from pydantic import BaseModel, Field, FiniteFloat
 from credence.errors import CredenceError
 from credence.files import read_json, shipped
 from credence.ghost.encoder import Encoder, Floats, Integers, load_tokenizer
+from credence.hub import locate
 from credence.settings import GHOST, models_are_off
 
 Kind = Literal["classifier", "values"]
@@ -91,7 +92,9 @@ def load_model(folder: Path) -> Model:
 def _folder(kind: Kind, setting: str) -> Path:
     names = [] if setting.lower() in ("on", "1", "true", "yes") else filter(None, setting.split(os.pathsep))
     try:
-        own = {_settings(folder).kind: folder for folder in (Path(name).expanduser().resolve() for name in names)}
+        # The hooks run on every prompt, so once a model is cached they never wait for the Hub.
+        folders = [locate(name, (SETTINGS, WEIGHTS, TOKENIZER)).resolve() for name in names]
+        own = {_settings(folder).kind: folder for folder in folders}
     except CredenceError as error:
         raise CredenceError(f"{GHOST}: {error}") from error
     return own.get(kind) or shipped(_SHIPPED[kind])

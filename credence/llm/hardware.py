@@ -12,7 +12,17 @@ import torch
 class Hardware:
     device: str
     dtype: torch.dtype
-    description: str
+    name: str
+    gpu_bytes: int = 0
+
+    @property
+    def description(self) -> str:
+        return f"{self.name}, {str(self.dtype).removeprefix('torch.')}"
+
+    @property
+    def place(self) -> str:
+        """This process's device."""
+        return f"cuda:{os.environ.get('LOCAL_RANK', 0)}" if self.device == "cuda" else self.device
 
     @property
     def trainer_flags(self) -> dict[str, bool]:
@@ -26,15 +36,12 @@ class Hardware:
 
 @cache
 def detect_hardware() -> Hardware:
-    # TRL refuses a process that sees two GPUs, and Kaggle gives two. Accelerate's launcher assigns its own.
-    if "LOCAL_RANK" not in os.environ:
-        os.environ.setdefault("CUDA_VISIBLE_DEVICES", "0")
     if torch.cuda.is_available():
+        card = torch.cuda.get_device_properties(int(os.environ.get("LOCAL_RANK", 0)))
         # Below capability 8, bf16 is only emulated.
-        dtype = torch.bfloat16 if torch.cuda.get_device_capability()[0] >= 8 else torch.float16
-        device, name = "cuda", torch.cuda.get_device_name()
-    else:
-        features = torch.cpu.get_capabilities()
-        dtype = torch.bfloat16 if features.get("avx512_bf16") or features.get("amx_bf16") else torch.float32
-        device, name = "cpu", f"{features.get('cpu_name') or platform.machine()}, {torch.get_num_threads()} threads"
-    return Hardware(device, dtype, f"{name}, {str(dtype).removeprefix('torch.')}")
+        return Hardware("cuda", torch.bfloat16 if card.major >= 8 else torch.float16, card.name, card.total_memory)
+    features = torch.cpu.get_capabilities()
+    dtype = torch.bfloat16 if features.get("avx512_bf16") or features.get("amx_bf16") else torch.float32
+    return Hardware(
+        "cpu", dtype, f"{features.get('cpu_name') or platform.machine()}, {torch.get_num_threads()} threads"
+    )

@@ -1,4 +1,4 @@
-"""Loading a local causal model, and greedy generation in batches."""
+"""Greedy generation from a local model, in batches."""
 
 import sys
 from collections.abc import Iterator, Sequence, Sized
@@ -7,49 +7,16 @@ from pathlib import Path
 from typing import Any
 
 import torch
-from peft import PeftModel
-from pydantic import BaseModel
-from safetensors import SafetensorError
 from tqdm.auto import tqdm
-from transformers import AutoModelForCausalLM, AutoTokenizer, StaticCache
+from transformers import StaticCache
 
 from credence.errors import CredenceError
-from credence.files import read_json
-from credence.llm.attention import BLOCKED_ATTENTION
 from credence.llm.hardware import detect_hardware
+from credence.llm.loading import attach, load_base, load_tokenizer
 
-ADAPTER_WEIGHTS = "adapter_model.safetensors"
-_ADAPTER_CONFIG = "adapter_config.json"
 _BATCH_TOKENS = 16_000
 _MAX_BATCH = 32
-
-
-class _AdapterConfig(BaseModel):
-    base_model_name_or_path: str
-
-
-def load_tokenizer(name: str) -> Any:
-    try:
-        return AutoTokenizer.from_pretrained(name)
-    except (OSError, ValueError) as error:
-        raise CredenceError(f"cannot load the tokenizer of “{name}”: {error}") from error
-
-
-def load_base(name: str, dtype: torch.dtype, *, stock_attention: bool = False) -> Any:
-    device = detect_hardware().device
-    attention = BLOCKED_ATTENTION if device == "cpu" and not stock_attention else "sdpa"
-    try:
-        return AutoModelForCausalLM.from_pretrained(name, dtype=dtype, attn_implementation=attention, device_map=device)
-    except (OSError, ValueError) as error:
-        raise CredenceError(f"cannot load the model “{name}”: {error}") from error
-
-
-def base_of(adapter: Path) -> str:
-    """The model that an adapter folder was trained on."""
-    for name in (_ADAPTER_CONFIG, ADAPTER_WEIGHTS):
-        if not (adapter / name).is_file():
-            raise CredenceError(f"{adapter} is not an adapter folder: it has no {name}")
-    return read_json(adapter / _ADAPTER_CONFIG, _AdapterConfig).base_model_name_or_path
+_CACHE_BYTES = 3 * 2**30
 
 
 def encode(tokenizer: Any, text: str) -> list[int]:
@@ -70,10 +37,7 @@ class LocalModel:
         hardware = detect_hardware()
         model = load_base(base, hardware.dtype)
         if adapter:
-            try:
-                model = PeftModel.from_pretrained(model, str(adapter)).merge_and_unload()
-            except (SafetensorError, RuntimeError, ValueError) as error:
-                raise CredenceError(f"{adapter}: the adapter is damaged or is not for “{base}”: {error}") from error
+            model = attach(model, adapter).merge_and_unload()
         self._model = model.eval()
         self.context: int = model.config.max_position_embeddings
 
@@ -101,13 +65,25 @@ class LocalModel:
         """One generation for each prompt, of at most its cap in tokens."""
         results: dict[int, Generation] = {}
         with tqdm(total=len(prompts), desc="Summarising", disable=len(prompts) < 2, leave=False) as progress:
-            for batch in batches_by_length(prompts, _BATCH_TOKENS, _MAX_BATCH):
+            for batch in self._batches(prompts, caps):
                 written = self._greedy([prompts[i] for i in batch], [caps[i] for i in batch])
                 for index, ids in zip(batch, written, strict=True):
                     text = self.tokenizer.decode(ids, skip_special_tokens=True).strip()
                     results[index] = Generation(text, ids[-1] == self.tokenizer.eos_token_id)
                 progress.update(len(batch))
         return [results[index] for index in range(len(prompts))]
+
+    def _batches(self, prompts: Sequence[list[int]], caps: Sequence[int]) -> Iterator[list[int]]:
+        """A token takes 14 times the cache in Phi-2 that it does in SmolLM2-135M, so memory bounds a batch too."""
+        config, gpu_bytes = self._model.config, detect_hardware().gpu_bytes
+        heads = config.num_attention_heads
+        width = config.hidden_size // heads * (getattr(config, "num_key_value_heads", None) or heads)
+        token_bytes = 2 * config.num_hidden_layers * width * self._model.dtype.itemsize
+        # The cache is held twice while it is stacked or thinned.
+        room = (gpu_bytes - self._model.get_memory_footprint()) // 4 if gpu_bytes else _CACHE_BYTES
+        for batch in batches_by_length(prompts, _BATCH_TOKENS, _MAX_BATCH):
+            size = max(1, room // (token_bytes * (len(prompts[batch[0]]) + max(caps[index] for index in batch))))
+            yield from (batch[start : start + size] for start in range(0, len(batch), size))
 
     def _read_prompts(self, prompts: list[list[int]], room: int) -> StaticCache:
         """One cache for all, padded on the left. Prompts are read one by one, which wastes no work on padding."""

@@ -1,1 +1,5 @@
-"""SFT, then DPO, from a recipe into a run folder."""
+"""Training the summariser and the small models."""
+
+from credence.settings import choose_one_gpu
+
+choose_one_gpu()

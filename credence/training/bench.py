@@ -1,31 +1,31 @@
 """Our DPO trainer beside stock TRL's, in one process, on the same pairs with the same config."""
 
-import gc
-import time
-from dataclasses import dataclass, replace
-from itertools import accumulate
-from pathlib import Path
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
+from dataclasses import replace
 from statistics import median
 from tempfile import TemporaryDirectory
-from typing import Any
 
 import torch
-from datasets import Dataset
 from pydantic import BaseModel
-from transformers import PrinterCallback
-from trl.trainer.dpo_trainer import DPOTrainer
+from transformers import AutoConfig, AutoModelForCausalLM, set_seed
 
-from credence.data.build import build_dataset
-from credence.data.corpus import corpus_files, read_sources
-from credence.data.dataset import Triple
-from credence.llm.hardware import Hardware, detect_hardware
-from credence.llm.local import load_base, load_tokenizer
-from credence.training.examples import tokenise, trainable
+from credence.errors import CredenceError
+from credence.files import shipped
+from credence.llm.hardware import detect_hardware
+from credence.llm.loading import load_tokenizer
+from credence.training.check import spread, training_triples
+from credence.training.examples import trainable
+from credence.training.memory import GB, advising, cap_gpu_memory
 from credence.training.recipe import Recipe
-from credence.training.setup import trainable_model, trainer_config, with_adapter
-from credence.training.trainers import PreferenceTrainer
+from credence.training.setup import hardware_for
+from credence.training.trial import Trial
 
 _FP32_PAIRS = 4
+# A larger model does not fit a T4 in fp32.
+_MOST_FP32_BYTES = 3 * GB
+# Phi-2's tokenizer is GPT-2's, with more tokens for runs of white space.
+_STAND_INS = {"microsoft/phi-2": ("training/phi-2.json", "openai-community/gpt2")}
 
 
 class TrainingBenchmark(BaseModel):
@@ -37,81 +37,71 @@ class TrainingBenchmark(BaseModel):
     speedup_range: tuple[float, float]
     seconds_per_pair: dict[str, float]
     """The reference pass and one optimiser step."""
+    pairs_per_second: dict[str, float]
     max_loss_difference: float
-    """In fp32."""
-    peak_memory_mb: dict[str, float]
-    """Weights, plus the most that tensors held at once while training on the longest pair."""
+    losses_compared_in: str
+    peak_memory_mb: dict[str, float | None]
+    """On the dataset's hardest batches. None if stock TRL ran out of memory there."""
+    memory_cap_gb: float | None
+    is_under_cap: bool | None
 
 
-@dataclass(frozen=True)
-class _Trial:
-    recipe: Recipe
-    hardware: Hardware
-    tokenizer: Any
-
-    def model(self, side: str) -> Any:
-        if side == "credence":
-            return trainable_model(self.recipe, self.hardware)
-        base = load_base(self.recipe.model_name_or_path, self.hardware.dtype, stock_attention=True)
-        return with_adapter(base, self.recipe)
-
-    def train(self, side: str, model: Any, triples: list[Triple]) -> list[float]:
-        with TemporaryDirectory() as scratch:
-            config = trainer_config(self.recipe, "dpo", Path(scratch), self.hardware)
-            config.save_strategy, config.gradient_accumulation_steps, config.warmup_steps = "no", 1, 0
-            config.num_train_epochs, config.max_steps = 1, -1
-            if side == "credence":
-                # Stock TRL has no qualifier term; at weight 0 it is still computed.
-                examples = [tokenise(triple, self.tokenizer) for triple in triples]
-                trainer: Any = PreferenceTrainer(model, config, examples, self.tokenizer, qualifier_weight=0)
-            else:
-                config.remove_unused_columns = True
-                rows = Dataset.from_list([triple.model_dump() for triple in triples])
-                trainer = DPOTrainer(model, args=config, train_dataset=rows, processing_class=self.tokenizer)
-            trainer.remove_callback(PrinterCallback)
-            trainer.train()
-        return [entry["loss"] for entry in trainer.state.log_history if "loss" in entry]
-
-    def seconds_per_pair(self, side: str, triples: list[Triple]) -> float:
-        model, started = self.model(side), time.perf_counter()
-        self.train(side, model, triples)
-        return (time.perf_counter() - started) / len(triples)
-
-    def peak_megabytes(self, side: str, triple: Triple) -> float:
-        """Counted from torch's allocations: a process's own peak would carry over from one side to the other."""
-        gc.collect()
-        model = self.model(side)
-        if self.hardware.device == "cuda":
-            torch.cuda.reset_peak_memory_stats()
-            self.train(side, model, [triple])
-            return torch.cuda.max_memory_allocated() / 2**20
-        with torch.profiler.profile(profile_memory=True) as profile:
-            self.train(side, model, [triple])
-        recorded: Any = profile.profiler
-        events = [event for event in recorded.kineto_results.events() if event.name() == "[memory]"]
-        held = accumulate(event.nbytes() for event in sorted(events, key=lambda event: event.start_ns()))
-        return float(model.get_memory_footprint() + max(held)) / 2**20
+@contextmanager
+def _random_weights(name: str) -> Iterator[str]:
+    """A model of the same shape, which takes the same memory and time."""
+    if name not in _STAND_INS:
+        raise CredenceError(f"--random-weights knows the shape of {', '.join(_STAND_INS)}, not of {name}")
+    shape, tokenizer = _STAND_INS[name]
+    with TemporaryDirectory() as folder:
+        load_tokenizer(tokenizer).save_pretrained(folder)
+        set_seed(0)
+        with torch.device(detect_hardware().place):
+            config = AutoConfig.from_pretrained(shipped(shape))
+            AutoModelForCausalLM.from_config(config, dtype=torch.float16).save_pretrained(folder)
+        yield folder
 
 
-def benchmark_training(recipe: Recipe, pairs: int, rounds: int) -> TrainingBenchmark:
-    hardware, tokenizer = detect_hardware(), load_tokenizer(recipe.model_name_or_path)
-    dataset = build_dataset(read_sources(corpus_files())[0], 4 * pairs + 20, recipe.seed)
-    triples = trainable(dataset.splits["train"], tokenizer, recipe.max_length)[0][:pairs]
-    trial, sides = _Trial(recipe, hardware, tokenizer), ("credence", "stock")
+def benchmark_training(
+    recipe: Recipe, pairs: int, rounds: int, memory_cap: float | None = None, *, random_weights: bool = False
+) -> TrainingBenchmark:
+    name = recipe.model_name_or_path
+    cap_gpu_memory(memory_cap)
+    with _random_weights(name) if random_weights else nullcontext(name) as model, advising(recipe):
+        # Stock TRL has no qualifier term; at weight 0 it is still computed.
+        tried = recipe.model_copy(update={"model_name_or_path": model, "qualifier_weight": 0})
+        return _measure(tried, pairs, rounds, memory_cap, name + ", random weights" * random_weights)
 
+
+def _measure(recipe: Recipe, pairs: int, rounds: int, cap: float | None, title: str) -> TrainingBenchmark:
+    ours = Trial(recipe, load_tokenizer(recipe.model_name_or_path))
+    sides = {"credence": ours, "stock": replace(ours, stock=True)}
+    triples = ours.by_length(trainable(training_triples(recipe, None), ours.tokenizer, recipe.max_length)[0])
+    sample = spread(triples, pairs)
     # First, so that it also warms both sides up.
-    memory = {side: trial.peak_megabytes(side, max(triples, key=lambda triple: len(triple.prompt))) for side in sides}
-    timings = [{side: trial.seconds_per_pair(side, triples) for side in sides} for _ in range(rounds)]
+    peak = ours.peak_bytes("dpo", triples)
+    try:
+        stock_peak = sides["stock"].peak_bytes("dpo", triples) / 2**20
+    except torch.OutOfMemoryError:
+        stock_peak = None
+    runs = [{side: trial.steps("dpo", sample, timed=True) for side, trial in sides.items()} for _ in range(rounds)]
+    timings = [{side: (one.seconds + one.reference_seconds) / pairs for side, one in run.items()} for run in runs]
     speedups = [timing["stock"] / timing["credence"] for timing in timings]
-    exact = replace(trial, hardware=replace(hardware, dtype=torch.float32))
-    ours, stock = (exact.train(side, exact.model(side), triples[:_FP32_PAIRS]) for side in sides)
+    seconds = {side: median(timing[side] for timing in timings) for side in sides}
+    exact, compared = recipe, list(runs[0].values())
+    if 4 * ours.model().num_parameters() <= _MOST_FP32_BYTES:
+        exact = recipe.model_copy(update={"dtype": "float32"})
+        compared = [replace(trial, recipe=exact).steps("dpo", sample[:_FP32_PAIRS]) for trial in sides.values()]
     return TrainingBenchmark(
-        model=recipe.model_name_or_path,
-        hardware=hardware.description,
-        pairs=len(triples),
+        model=title + ", 4-bit" * recipe.load_in_4bit,
+        hardware=hardware_for(recipe).description,
+        pairs=pairs,
         speedup=median(speedups),
         speedup_range=(min(speedups), max(speedups)),
-        seconds_per_pair={side: median(timing[side] for timing in timings) for side in sides},
-        max_loss_difference=max(abs(mine - theirs) for mine, theirs in zip(ours, stock, strict=True)),
-        peak_memory_mb=memory,
+        seconds_per_pair=seconds,
+        pairs_per_second={side: 1 / taken for side, taken in seconds.items()},
+        max_loss_difference=max(abs(a - b) for a, b in zip(*(steps.losses for steps in compared), strict=True)),
+        losses_compared_in=str(hardware_for(exact).dtype).removeprefix("torch."),
+        peak_memory_mb={"credence": peak / 2**20, "stock": stock_peak},
+        memory_cap_gb=cap,
+        is_under_cap=peak <= cap * GB if cap else None,
     )

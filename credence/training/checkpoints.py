@@ -2,13 +2,16 @@
 
 import math
 import shutil
+import time
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+import torch
 from tqdm.auto import tqdm
 from transformers import Trainer, TrainerCallback
 
+from credence.training.processes import is_first_process, wait_for_all
 from credence.training.trainers import NonFiniteError
 
 _WHOLE = "whole"
@@ -20,7 +23,7 @@ def last_whole_checkpoint(folder: Path) -> Path | None:
     for checkpoint in folder.glob("checkpoint-*"):
         if (checkpoint / _WHOLE).exists():
             whole.append(checkpoint)
-        else:
+        elif is_first_process():
             shutil.rmtree(checkpoint)
     return max(whole, key=lambda checkpoint: int(checkpoint.name.rpartition("-")[2]), default=None)
 
@@ -29,6 +32,8 @@ def save_adapter(trainer: Trainer, folder: Path) -> None:
     model: Any = trainer.model
     if not all(weight.isfinite().all() for weight in model.parameters() if weight.requires_grad):
         raise NonFiniteError("weights", trainer)
+    if not is_first_process():
+        return
     partial = folder.with_name(folder.name + ".tmp")
     model.save_pretrained(partial, selected_adapters=["default"], save_embedding_layers=False)
     (partial / "README.md").unlink()  # PEFT's blank card
@@ -45,7 +50,13 @@ class StageProgress(TrainerCallback):
         self._after_epoch = after_epoch
 
     def on_train_begin(self, args: Any, state: Any, control: Any, **_: Any) -> None:
-        self._bar = tqdm(total=state.max_steps, initial=state.global_step, desc=self._title, smoothing=0.02)
+        self._bar = tqdm(
+            total=state.max_steps,
+            initial=state.global_step,
+            desc=self._title,
+            smoothing=0.02,
+            disable=not is_first_process(),
+        )
 
     def on_step_end(self, args: Any, state: Any, control: Any, **_: Any) -> None:
         self._bar.update()
@@ -58,7 +69,20 @@ class StageProgress(TrainerCallback):
             self._bar.set_postfix(loss=f"{details['logs']['loss']:.3f}", refresh=False)
 
     def on_save(self, args: Any, state: Any, control: Any, **_: Any) -> None:
+        wait_for_all()  # Each process adds its own random state.
         (Path(args.output_dir) / f"checkpoint-{state.global_step}" / _WHOLE).touch()
 
     def on_train_end(self, args: Any, state: Any, control: Any, **_: Any) -> None:
         self._bar.close()
+
+
+class Deadline(TrainerCallback):
+    """Stops at the first step that ends after a time, with a checkpoint."""
+
+    def __init__(self, trainer: Trainer, at: float) -> None:
+        self._accelerator, self._at = trainer.accelerator, at
+
+    def on_step_end(self, args: Any, state: Any, control: Any, **_: Any) -> None:
+        is_late = torch.tensor(float(time.monotonic() >= self._at), device=args.device)
+        if self._accelerator.reduce(is_late) and state.global_step < state.max_steps:
+            control.should_save = control.should_training_stop = True

@@ -9,6 +9,7 @@ from credence.compress.format import claim_lines, status_offsets
 from credence.data.dataset import Triple
 from credence.errors import CredenceError
 from credence.llm.local import encode
+from credence.training.shared_prefix import shared_length
 
 log = logging.getLogger(__name__)
 
@@ -40,6 +41,12 @@ def tokenise(triple: Triple, tokenizer: Any, doubt_weight: float = 1.0) -> Examp
         status_positions=status_positions,
         status_weights=[float(doubt_weight) if line.in_doubt else 1.0 for line in lines],
     )
+
+
+def packed_length(example: Example, *, paired: bool = True) -> int:
+    """Its tokens, with what the two summaries share counted once."""
+    chosen, rejected = example["chosen_ids"], example["rejected_ids"]
+    return len(example["prompt_ids"]) + len(chosen) + paired * (len(rejected) - shared_length(chosen, rejected))
 
 
 def trainable(triples: Sequence[Triple], tokenizer: Any, max_length: int) -> tuple[list[Triple], dict[str, int]]:

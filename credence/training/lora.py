@@ -4,40 +4,50 @@ from functools import partial
 from typing import Any
 
 import torch
-from peft.tuners.lora import Linear as LoraLinear
+from peft.tuners.lora import LoraLayer
+
+
+def _weight(base: Any) -> Any:
+    """A 4-bit weight is unpacked for each pass, and never kept."""
+    if not hasattr(base.weight, "quant_state"):
+        return base.weight
+    from bitsandbytes.functional import dequantize_4bit
+
+    return dequantize_4bit(base.weight.data, base.weight.quant_state)
 
 
 class _LoraProduct(torch.autograd.Function):
     @staticmethod
-    def forward(ctx: Any, x: Any, weight: Any, bias: Any, down: Any, up: Any, scale: float) -> Any:
+    def forward(ctx: Any, x: Any, base: Any, down: Any, up: Any, scale: float) -> Any:
+        weight = _weight(base)
         rows, down, up = x.flatten(0, -2).to(weight.dtype), down.to(weight.dtype), (up * scale).to(weight.dtype)
         narrow = rows @ down.T
-        ctx.save_for_backward(rows, weight, down, up, narrow)
-        ctx.scale = scale
-        return torch.nn.functional.linear(rows, weight, bias).addmm_(narrow, up.T).unflatten(0, x.shape[:-1])
+        ctx.save_for_backward(rows, down, up, narrow)
+        ctx.base, ctx.scale = base, scale
+        return torch.nn.functional.linear(rows, weight, base.bias).addmm_(narrow, up.T).unflatten(0, x.shape[:-1])
 
     @staticmethod
     def backward(ctx: Any, *gradients: Any) -> Any:
-        rows, weight, down, up, narrow = ctx.saved_tensors
+        rows, down, up, narrow = ctx.saved_tensors
         wide_gradient = gradients[0].flatten(0, -2)
         narrow_gradient = wide_gradient @ up
         x_gradient = None
         if ctx.needs_input_grad[0]:
-            x_gradient = (wide_gradient @ weight).addmm_(narrow_gradient, down).unflatten(0, gradients[0].shape[:-1])
-        return x_gradient, None, None, narrow_gradient.T @ rows, (wide_gradient.T @ narrow) * ctx.scale, None
+            x_gradient = (wide_gradient @ _weight(ctx.base)).addmm_(narrow_gradient, down)
+            x_gradient = x_gradient.unflatten(0, gradients[0].shape[:-1])
+        return x_gradient, None, narrow_gradient.T @ rows, (wide_gradient.T @ narrow) * ctx.scale, None
 
 
 def _forward(layer: Any, x: torch.Tensor) -> Any:
-    base = layer.base_layer
     if layer.disable_adapters:
-        return base(x)
+        return layer.base_layer(x)
     (name,) = layer.active_adapters
     down, up = layer.lora_A[name].weight, layer.lora_B[name].weight
-    return _LoraProduct.apply(x, base.weight, base.bias, down, up, layer.scaling[name])  # type: ignore[no-untyped-call]
+    return _LoraProduct.apply(x, layer.base_layer, down, up, layer.scaling[name])  # type: ignore[no-untyped-call]
 
 
 def fuse_lora(model: torch.nn.Module) -> None:
-    """For plain LoRA without dropout, which is all that a recipe can ask for. Quantised layers are left to PEFT."""
+    """For plain LoRA without dropout, which is all that a recipe can ask for."""
     for layer in model.modules():
-        if type(layer) is LoraLinear and type(layer.base_layer) is torch.nn.Linear:
-            layer.forward = partial(_forward, layer)  # type: ignore[method-assign]
+        if isinstance(layer, LoraLayer) and isinstance(layer.base_layer, torch.nn.Linear):
+            layer.forward = partial(_forward, layer)

@@ -2,13 +2,16 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal, TypeVar
 
 import yaml
-from pydantic import BaseModel, ConfigDict, NonNegativeFloat, PositiveFloat, PositiveInt
+from pydantic import BaseModel, ConfigDict, NonNegativeFloat, NonNegativeInt, PositiveFloat, PositiveInt
 
 from credence.errors import CredenceError
 from credence.files import Model, read_text, shipped, validate
+
+STAGES = ("sft", "dpo")
+Row = TypeVar("Row")
 
 
 class Stage(BaseModel):
@@ -32,6 +35,10 @@ class DpoStage(Stage):
 class Recipe(BaseModel):
     model_config = ConfigDict(extra="forbid")
     model_name_or_path: str
+    dtype: Literal["auto", "float16", "bfloat16", "float32"] = "auto"
+    load_in_4bit: bool = False
+    checkpoint_above_tokens: NonNegativeInt = 0
+    """A stage with `activation_checkpointing` does without it on batches up to this size."""
     lora_r: PositiveInt = 32
     lora_alpha: PositiveInt = 32
     lora_target_modules: str | list[str] = "all-linear"
@@ -42,6 +49,14 @@ class Recipe(BaseModel):
     eval_conversations: PositiveInt | None = None
     sft: Stage = Stage()
     dpo: DpoStage = DpoStage()
+
+    def stage(self, name: str) -> Stage:
+        return self.dpo if name == "dpo" else self.sft
+
+    def share_of(self, stage: str, rows: list[Row]) -> list[Row]:
+        """SFT takes the first and DPO the last: a model makes few mistakes on what it was just taught."""
+        count = self.stage(stage).max_examples or len(rows)
+        return rows[-count:] if stage == "dpo" else rows[:count]
 
 
 def _as_number(value: Any) -> Any:

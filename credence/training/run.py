@@ -17,10 +17,10 @@ from credence.files import read_json, write_json
 from credence.training.recipe import Recipe
 
 _PACKAGES = ("credence-ai", "torch", "transformers", "trl", "peft", "datasets", "accelerate")
-_RECORD = "run.json"
+RECORD = "run.json"
 _LOCK = ".lock"
 # All that a run writes in its folder. Overwriting removes these and nothing else.
-_CONTENTS = ("data", "checkpoints", "adapters", "eval", "dpo-pairs.jsonl", _RECORD, _RECORD + ".tmp")
+_CONTENTS = ("data", "checkpoints", "adapters", "eval", "dpo-pairs.jsonl", RECORD, RECORD + ".tmp")
 
 
 class StageRecord(BaseModel):
@@ -49,9 +49,9 @@ class Run:
 
     @classmethod
     def open(cls, folder: Path) -> "Run":
-        if not (folder / _RECORD).is_file():
-            raise CredenceError(f"{folder} is not a run folder: it has no {_RECORD}")
-        return cls(folder, read_json(folder / _RECORD, RunRecord))
+        if not (folder / RECORD).is_file():
+            raise CredenceError(f"{folder} is not a run folder: it has no {RECORD}")
+        return cls(folder, read_json(folder / RECORD, RunRecord))
 
     @property
     def data(self) -> Path:
@@ -65,8 +65,18 @@ class Run:
         names = [path.name for path in self.adapter("").glob("*") if not path.suffix]
         return sorted(names, key=lambda name: (len(name), name))
 
+    def require_sound(self) -> None:
+        if self.record.status == "failed":
+            raise CredenceError(f"{self.folder} failed ({self.record.failure}), so nothing in it can be chosen")
+
     def save(self) -> None:
-        write_json(self.folder / _RECORD, self.record)
+        write_json(self.folder / RECORD, self.record)
+
+
+def folder_with(record: str, folder: Path) -> Path:
+    """The folder, or its only subfolder with this file: `kaggle kernels output` puts a run one level down."""
+    inner = [] if (folder / record).exists() else list(folder.glob(f"*/{record}"))
+    return inner[0].parent if len(inner) == 1 else folder
 
 
 def versions() -> dict[str, str]:
@@ -87,8 +97,8 @@ def lock_folder(folder: Path, record: str) -> AbstractContextManager[object]:
 @contextmanager
 def claim_run(folder: Path, recipe: Recipe, hardware: str, *, overwrite: bool, keep: Path | None) -> Iterator[Run]:
     """This recipe's run in the folder, new or as it was left, locked against other processes."""
-    with lock_folder(folder, _RECORD):
-        if (folder / _RECORD).exists() and not overwrite:
+    with lock_folder(folder, RECORD):
+        if (folder / RECORD).exists() and not overwrite:
             run = Run.open(folder)
             if run.record.status == "failed":
                 raise CredenceError(f"the run in {folder} failed ({run.record.failure}); --overwrite starts again")

@@ -34,10 +34,14 @@ class _Row:
     """Sequence, index of a summary token in it, and how far from the row's end that token is predicted."""
 
 
+def shared_length(first: list[int], second: list[int]) -> int:
+    return sum(1 for _ in takewhile(lambda pair: pair[0] == pair[1], zip(first, second, strict=False)))
+
+
 def _pack(members: list[int], sequences: list[list[int]], labels: list[list[int]]) -> _Row:
     first, last = sequences[members[0]], sequences[members[-1]]
     # The final token predicts nothing, so it is never fed.
-    shared = sum(1 for _ in takewhile(lambda pair: pair[0] == pair[1], zip(first[:-1], last[:-1], strict=False)))
+    shared = shared_length(first[:-1], last[:-1])
     ids, tail_start = first[:-1] + last[shared:-1], len(first) - 1
     targets = []
     for member in members:
@@ -51,8 +55,8 @@ def _pack(members: list[int], sequences: list[list[int]], labels: list[list[int]
 def _model_inputs(rows: list[_Row], dtype: torch.dtype, device: torch.device) -> dict[str, torch.Tensor]:
     """Padded on the left, so that every row's summaries lie at its end."""
     width = -(-max(len(row.ids) for row in rows) // _LENGTH_STEP) * _LENGTH_STEP
-    # Additive: eager attention silently misreads a boolean mask.
-    hidden = torch.finfo(dtype).min
+    # Additive: eager attention silently misreads a boolean mask. Infinite: Phi-2's scores can outweigh fp16's minimum.
+    hidden = -torch.inf
     mask = torch.full((len(rows), 1, width, width), hidden, dtype=dtype, device=device).triu_(1)
     ids, positions = torch.zeros(2, len(rows), width, dtype=torch.long, device=device)
     for index, row in enumerate(rows):

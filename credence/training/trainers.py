@@ -2,17 +2,22 @@
 
 from collections.abc import Sequence
 from functools import partial
+from pathlib import Path
 from statistics import fmean
 from typing import Any
 
 import torch
-from datasets import Dataset
+from datasets import Dataset, load_from_disk
 from torch.nn.utils.rnn import pad_sequence
 from transformers import Trainer
+from transformers.modeling_layers import GradientCheckpointingLayer
 from trl.trainer.dpo_trainer import DataCollatorForPreference, DPOTrainer
 
+from credence.data.dataset import Triple
 from credence.errors import CredenceError
-from credence.training.examples import Example
+from credence.training.examples import Example, packed_length, tokenise
+from credence.training.processes import is_first_process, wait_for_all
+from credence.training.recipe import Recipe
 from credence.training.shared_prefix import Scores, score_summaries
 
 
@@ -48,12 +53,25 @@ class QualifierTerm:
 
 
 def finite(loss: torch.Tensor, trainer: Trainer) -> torch.Tensor:
-    if not torch.isfinite(loss):
+    # All processes stop together, so that the first can record why.
+    if not trainer.accelerator.reduce(loss.detach()).isfinite():
         raise NonFiniteError("loss", trainer)
     return loss
 
 
-def _collate_summaries(examples: list[Example]) -> dict[str, torch.Tensor]:
+def _checkpoint_if_long(trainer: Any, tokens: int, most_tokens: int) -> None:
+    """Checkpointing computes each layer twice, which only a long batch needs."""
+    if trainer.args.activation_checkpointing:
+        for layer in trainer.model.modules():
+            if isinstance(layer, GradientCheckpointingLayer):
+                layer.gradient_checkpointing = tokens > most_tokens
+
+
+def _batch_tokens(examples: list[Example], *, paired: bool) -> torch.Tensor:
+    return torch.tensor(len(examples) * max(packed_length(example, paired=paired) for example in examples))
+
+
+def collate_summaries(examples: list[Example]) -> dict[str, torch.Tensor]:
     """Padding is told from the end token by length, never by id: in many models the two ids are the same."""
 
     def padded(rows: list[list[int]], value: int) -> torch.Tensor:
@@ -65,21 +83,24 @@ def _collate_summaries(examples: list[Example]) -> dict[str, torch.Tensor]:
         "attention_mask": padded([[1] * len(sequence) for sequence in sequences], 0),
         "labels": padded([[-100] * len(example["prompt_ids"]) + example["chosen_ids"] for example in examples], -100),
         "status_weights": _status_weights(examples, max(map(len, sequences))),
+        "tokens": _batch_tokens(examples, paired=False),
     }
 
 
 class SummaryTrainer(Trainer):
     """SFT on the chosen summaries."""
 
-    def __init__(self, model: Any, args: Any, examples: list[Example], tokenizer: Any, qualifier_weight: float) -> None:
-        super().__init__(model, args, data_collator=_collate_summaries, train_dataset=Dataset.from_list(examples))
+    def __init__(self, model: Any, args: Any, examples: list[Example], recipe: Recipe) -> None:
+        super().__init__(model, args, data_collator=collate_summaries, train_dataset=Dataset.from_list(examples))
         self.model_accepts_loss_kwargs = False  # Have Trainer average over accumulated batches.
-        self._qualifier = QualifierTerm(qualifier_weight, examples)
+        self._qualifier = QualifierTerm(recipe.qualifier_weight, examples)
+        self._most_tokens = recipe.checkpoint_above_tokens
         self._mean_tokens = fmean(len(example["chosen_ids"]) for example in examples)
 
     def compute_loss(
         self, model: Any, inputs: Any, return_outputs: bool = False, num_items_in_batch: Any = None
     ) -> Any:
+        _checkpoint_if_long(self, int(inputs["tokens"]), self._most_tokens)
         scores = score_summaries(model, inputs["input_ids"], inputs["attention_mask"], inputs["labels"], paired=False)
         token_loss = -scores.log_probs.sum(1).mean() / self._mean_tokens
         return finite(token_loss + self._qualifier(scores, inputs["status_weights"]), self)
@@ -88,25 +109,40 @@ class SummaryTrainer(Trainer):
 class _PairCollator(DataCollatorForPreference):
     def torch_call(self, examples: list[Any]) -> dict[str, Any]:
         batch = super().torch_call(examples)
-        return {**batch, "status_weights": _status_weights(examples, batch["input_ids"].shape[1])}
+        weights = _status_weights(examples, batch["input_ids"].shape[1])
+        return {**batch, "status_weights": weights, "tokens": _batch_tokens(examples, paired=True)}
 
 
 def _score_pairs(model: Any, *, input_ids: Any, attention_mask: Any, labels: Any, **_: Any) -> Scores:
     return score_summaries(model, input_ids, attention_mask, labels, paired=True)
 
 
+def _on_disk(examples: list[Example], folder: Path) -> Any:
+    """TRL saves the reference's scores beside a dataset's file, where other processes and a resumed run find them."""
+    if is_first_process() and not folder.exists():
+        Dataset.from_list(examples).save_to_disk(folder.with_suffix(".tmp"))
+        folder.with_suffix(".tmp").rename(folder)
+    wait_for_all()
+    return load_from_disk(folder)
+
+
 class PreferenceTrainer(DPOTrainer):
     """TRL's trainer and TRL's losses. Where TRL would call the model, it is handed our scoring function."""
 
-    def __init__(self, model: Any, args: Any, examples: list[Example], tokenizer: Any, qualifier_weight: float) -> None:
-        self._qualifier = QualifierTerm(qualifier_weight, examples)
+    def __init__(self, model: Any, args: Any, examples: list[Example], recipe: Recipe, tokenizer: Any) -> None:
+        self._qualifier = QualifierTerm(recipe.qualifier_weight, examples)
+        self._most_tokens = recipe.checkpoint_above_tokens
+        in_fp32 = [(weight, weight.data) for weight in model.parameters() if weight.requires_grad]
         super().__init__(
             model,
             args=args,
             data_collator=_PairCollator(pad_token_id=tokenizer.eos_token_id),
-            train_dataset=Dataset.from_list(examples),
+            train_dataset=_on_disk(examples, Path(args.output_dir) / "pairs"),
             processing_class=tokenizer,
         )
+        # On a 4-bit base TRL rounds the adapter to bf16, in which DPO's small steps vanish.
+        for weight, data in in_fp32:
+            weight.data = data
 
     def _prepare_dataset(self, dataset: Any, *_: Any, **__: Any) -> Any:
         return dataset  # Already tokenised and fitted.
@@ -117,7 +153,19 @@ class PreferenceTrainer(DPOTrainer):
     def compute_loss(
         self, model: Any, inputs: Any, return_outputs: bool = False, num_items_in_batch: Any = None
     ) -> Any:
+        _checkpoint_if_long(self, int(inputs["tokens"]), self._most_tokens)
         labels = inputs["input_ids"].masked_fill(inputs["completion_mask"] == 0, -100)
         scores = _score_pairs(model, labels=labels, **inputs)
         preference_loss = super().compute_loss(lambda **_: scores, inputs)  # type: ignore[no-untyped-call]
         return finite(preference_loss + self._qualifier(scores, inputs["status_weights"]), self)
+
+
+def build_trainer(recipe: Recipe, stage: str, model: Any, config: Any, tokenizer: Any, rows: Sequence[Triple]) -> Any:
+    examples = [tokenise(triple, tokenizer, recipe.stage(stage).doubt_weight) for triple in rows]
+    if stage == "dpo":
+        return PreferenceTrainer(model, config, examples, recipe, tokenizer)
+    return SummaryTrainer(model, config, examples, recipe)
+
+
+def losses_of(trainer: Trainer) -> list[float]:
+    return [entry["loss"] for entry in trainer.state.log_history if "loss" in entry]

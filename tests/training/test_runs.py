@@ -80,6 +80,7 @@ def test_a_non_finite_loss_stops_the_run_and_nothing_is_chosen(tiny_recipe, smal
     assert "learning rate 1e+38" in done.stderr
     assert "nothing in it can be chosen" in credence("eval", tmp_path, status=1).stderr
     assert not (tmp_path / "eval").exists()
+    assert "failed" in credence("publish", tmp_path, "me/doubt", "--dry-run", status=1).stderr
 
 
 @pytest.mark.parametrize("name", shipped_recipes())

@@ -1,5 +1,3 @@
-from dataclasses import replace
-
 import pytest
 import torch
 from datasets import Dataset
@@ -7,15 +5,13 @@ from trl import DPOTrainer
 
 from credence.data.dataset import Triple, read_split
 from credence.errors import CredenceError
-from credence.llm.hardware import detect_hardware
-from credence.llm.local import load_base
+from credence.llm.loading import load_base
 from credence.training.examples import tokenise, trainable
 from credence.training.recipe import load_recipe
 from credence.training.setup import trainable_model, trainer_config, with_adapter
-from credence.training.trainers import PreferenceTrainer, SummaryTrainer
+from credence.training.trainers import build_trainer
 
-FP32 = replace(detect_hardware(), dtype=torch.float32)
-TRAINERS = {"sft": SummaryTrainer, "dpo": PreferenceTrainer}
+TRAINERS = ["sft", "dpo"]
 
 
 def triple(prompt="Chat\n\nSummary:", chosen=" Plan\n- 50 a second (unconfirmed)\n- 3 tries", rejected=" Plan"):
@@ -23,9 +19,9 @@ def triple(prompt="Chat\n\nSummary:", chosen=" Plan\n- 50 a second (unconfirmed)
 
 
 def trainer_for(stage, recipe, triples, tokenizer, folder, weight):
-    examples = [tokenise(row, tokenizer) for row in triples]
-    config = trainer_config(recipe, stage, folder, FP32)
-    return TRAINERS[stage](trainable_model(recipe, FP32), config, examples, tokenizer, weight)
+    recipe = recipe.model_copy(update={"qualifier_weight": weight, "dtype": "float32"})
+    config = trainer_config(recipe, stage, folder)
+    return build_trainer(recipe, stage, trainable_model(recipe), config, tokenizer, triples)
 
 
 def losses(trainer):
@@ -33,17 +29,24 @@ def losses(trainer):
     return [entry["loss"] for entry in trainer.state.log_history if "loss" in entry]
 
 
-@pytest.mark.parametrize("kind", ["llama", "phi"])
-def test_losses_equal_stock_trl(kind, tiny_models, tiny_recipe, small_data, tokenizer, tmp_path):
+@pytest.mark.parametrize(("kind", "in_4bit"), [("llama", False), ("phi", False), ("phi", True)])
+def test_losses_equal_stock_trl(kind, in_4bit, tiny_models, tiny_recipe, small_data, tokenizer, tmp_path):
     overrides = ["dpo.loss_type=[sigmoid, sft]", "dpo.learning_rate=1e-3", "dpo.gradient_accumulation_steps=2"]
+    # Some of the batches are checkpointed, and some not.
+    overrides += [
+        "dtype=float32",
+        f"load_in_4bit={in_4bit}",
+        "dpo.activation_checkpointing=true",
+        "checkpoint_above_tokens=700",
+    ]
     recipe = load_recipe(str(tiny_recipe), [f"model_name_or_path={tiny_models[kind]}", *overrides])
     triples = read_split(small_data, "train")[:9]
     # One side a prefix of the other; sides that part at once; a prompt longer than an attention block.
     triples += [triple(), triple(rejected=" Other"), triple(prompt=triples[0].prompt * 4)]
-    config = trainer_config(recipe, "dpo", tmp_path, FP32)
+    config = trainer_config(recipe, "dpo", tmp_path)
     config.remove_unused_columns, config.precompute_ref_log_probs = True, False
     stock = DPOTrainer(
-        with_adapter(load_base(recipe.model_name_or_path, torch.float32, stock_attention=True), recipe),
+        with_adapter(load_base(recipe.model_name_or_path, torch.float32, stock=True, in_4bit=in_4bit), recipe),
         args=config,
         train_dataset=Dataset.from_list([row.model_dump() for row in triples]),
         processing_class=tokenizer,

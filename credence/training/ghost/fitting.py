@@ -17,7 +17,7 @@ from transformers import AutoModelForTokenClassification, PrinterCallback, Train
 
 from credence.errors import CredenceError
 from credence.ghost.encoder import NO_UNIT, Encoder, Floats, Integers, load_tokenizer, windows
-from credence.llm import local
+from credence.llm import loading, local
 from credence.llm.hardware import detect_hardware
 from credence.training.checkpoints import StageProgress, last_whole_checkpoint
 from credence.training.ghost.recipe import EncoderStage
@@ -43,7 +43,7 @@ def load_encoder(name: str, **settings: Any) -> Any:
 
 
 def tokenizer_json(name: str) -> str:
-    return str(local.load_tokenizer(name).backend_tokenizer.to_str())
+    return str(loading.load_tokenizer(name).backend_tokenizer.to_str())
 
 
 def _padded(rows: Sequence[Integers], value: int = 0) -> torch.Tensor:

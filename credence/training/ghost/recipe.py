@@ -1,12 +1,14 @@
-"""What `credence ghost train` trains."""
+"""What `credence ghost train` trains, and its record of a run."""
 
 from collections.abc import Sequence
-from typing import Annotated
+from typing import Annotated, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, NonNegativeInt, PositiveFloat, PositiveInt
 
 from credence.ghost.model import Kind
 from credence.training.recipe import read_recipe, shipped_recipes
+
+MODEL, GHOST_RECORD = "model", "ghost.json"
 
 
 class EncoderStage(BaseModel):
@@ -31,6 +33,16 @@ class GhostRecipe(BaseModel):
     max_false_alarms: Annotated[float, Field(ge=0, le=1)] = 0.02
     min_values_found: Annotated[float, Field(ge=0, le=1)] = 0.97
     min_export_agreement: Annotated[float, Field(ge=0, le=1)] = 0.97
+
+
+class GhostRecord(BaseModel):
+    format: Literal[1] = 1
+    recipe: GhostRecipe
+    data_sha256: str
+    versions: dict[str, str]
+    hardware: str
+    export_agreement: float | None = None
+    validation: dict[str, dict[str, float]] = {}
 
 
 def load_ghost_recipe(name: str, overrides: Sequence[str] = ()) -> GhostRecipe:

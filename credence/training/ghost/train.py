@@ -6,10 +6,9 @@ import shutil
 from collections.abc import Sequence
 from pathlib import Path
 from random import Random
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-from pydantic import BaseModel
 
 from credence.errors import CredenceError
 from credence.files import read_json, write_json, write_text
@@ -19,30 +18,17 @@ from credence.llm.hardware import detect_hardware
 from credence.training.ghost.classifying import classifying
 from credence.training.ghost.export import export_int8
 from credence.training.ghost.fitting import fit, tokenizer_json, torch_encoder
-from credence.training.ghost.recipe import EncoderStage, GhostRecipe
+from credence.training.ghost.recipe import GHOST_RECORD, MODEL, EncoderStage, GhostRecipe, GhostRecord
 from credence.training.ghost.tagging import tagging
 from credence.training.ghost.task import Lesson, Task
 from credence.training.run import lock_folder, versions
 
 log = logging.getLogger(__name__)
 
-MODEL = "model"
-_RECORD = "ghost.json"
-
 
 class _Trained(NamedTuple):
     weights: Path
     encoder: Encoder
-
-
-class GhostRecord(BaseModel):
-    format: Literal[1] = 1
-    recipe: GhostRecipe
-    data_sha256: str
-    versions: dict[str, str]
-    hardware: str
-    export_agreement: float | None = None
-    validation: dict[str, dict[str, float]] = {}
 
 
 def _sha256(*parts: object) -> str:
@@ -65,15 +51,15 @@ def train_ghost(
         tokenizer_json(stage.model_name_or_path)  # Refuse a wrong name before anything is written or removed.
     hardware = detect_hardware().description
     record = GhostRecord(recipe=recipe, data_sha256=_sha256(task), versions=versions(), hardware=hardware)
-    with lock_folder(folder, _RECORD):
+    with lock_folder(folder, GHOST_RECORD):
         if (folder / MODEL).exists() and not overwrite:
-            finished = read_json(folder / _RECORD, GhostRecord)
+            finished = read_json(folder / GHOST_RECORD, GhostRecord)
             if (finished.recipe, finished.data_sha256) != (recipe, record.data_sha256):
                 raise CredenceError(f"{folder} holds a model of another recipe or data; change --out, or --overwrite")
             log.info("%s is already trained, and is left as it is.", folder)
             return finished
-        if not (folder / _RECORD).exists():
-            write_json(folder / _RECORD, record)
+        if not (folder / GHOST_RECORD).exists():
+            write_json(folder / GHOST_RECORD, record)
         log.info("Training the %s model on %s.", recipe.kind, hardware)
         teacher = _trained("Teacher", recipe.teacher, None, task, recipe.seed, folder) if recipe.teacher else None
         _export(_trained("Student", recipe.student, teacher, task, recipe.seed, folder), teacher, task, record, folder)
@@ -125,7 +111,7 @@ def _export(student: _Trained, teacher: _Trained | None, task: Task, record: Gho
     write_text(partial / "README.md", _card(record))
     if (folder / MODEL).exists():
         shutil.rmtree(folder / MODEL)
-    write_json(folder / _RECORD, record)
+    write_json(folder / GHOST_RECORD, record)
     partial.rename(folder / MODEL)
 
 

@@ -1,0 +1,1 @@
+"""Taking a run elsewhere: to Kaggle, and to the Hugging Face Hub."""
