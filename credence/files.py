@@ -64,6 +64,20 @@ def json_records(text: str, name: str) -> Iterator[tuple[str, Any]]:
         raise CredenceError(f"{name}, line {line}: JSON nested too deeply") from error
 
 
+def parse_yaml(text: str, place: str) -> Any:
+    import yaml
+
+    try:
+        return yaml.safe_load(text)
+    except yaml.MarkedYAMLError as error:
+        line = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""
+        raise CredenceError(f"{place}{line}: not valid YAML ({error.problem})") from error
+    except yaml.YAMLError as error:
+        raise CredenceError(f"{place}: not valid YAML ({error})") from error
+    except RecursionError as error:
+        raise CredenceError(f"{place}: YAML nested too deeply") from error
+
+
 def validate(model: type[Model], record: Any, place: str) -> Model:
     try:
         return model.model_validate(record)

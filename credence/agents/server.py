@@ -12,16 +12,18 @@ from mcp.server.mcpserver.exceptions import ToolError
 from mcp_types import ToolAnnotations
 from pydantic import BaseModel, Field
 
+from credence.agents.case_server import CaseServer
 from credence.agents.hook import answer_to
 from credence.agents.library import CredenceMemory, CredenceRegistry, Record
 from credence.agents.manager import ContextManager, j_score
 from credence.agents.tools import ForbiddenError, changes_of
+from credence.cases import Credence, build_tools
 from credence.compress.compressor import compress_all
 from credence.compress.conversation import as_messages
 from credence.errors import CredenceError
 from credence.guard.changes import Workspace
 from credence.guard.gate import blocked
-from credence.guard.messages import refusal
+from credence.guard.messages import evidence_lines, refusal
 from credence.guard.observer import Observed, understood
 from credence.guard.references import claims_touched
 from credence.store.registry import AGENT
@@ -32,6 +34,10 @@ Result = TypeVar("Result")
 _INSTRUCTIONS = (
     "Credence tracks values that nobody has checked. Register your own guesses with credence_register, and ask "
     "credence_gate before writing a value that came from the conversation. Only the person can clear a claim."
+)
+_CASE_INSTRUCTIONS = (
+    "The case ledger records what is believed, on what evidence, and what was decided. Start with get_index and "
+    "next_steps. When an answer says held, stop the work and tell the person."
 )
 _READS = ToolAnnotations(read_only_hint=True)
 
@@ -62,8 +68,9 @@ def credence_register(content: str, session_id: str | None = None) -> Record:
 def _ask_the_person(constraint_id: str, verified_value: str = "") -> Elicit[Approval]:
     with CredenceRegistry().opened() as registry:
         claim = registry.get(constraint_id)
+        evidence = "".join(f"\n{line}" for line in evidence_lines(claim, registry)[-5:])
     verdict = f"that the true value is {json.dumps(verified_value)}" if verified_value else "this"
-    return Elicit(f"Claim {claim.id}: “{claim.quote}”\nThe agent asks you to confirm {verdict}.", Approval)
+    return Elicit(f"Claim {claim.id}: “{claim.quote}”{evidence}\nThe agent asks you to confirm {verdict}.", Approval)
 
 
 def credence_verify(
@@ -147,8 +154,16 @@ async def credence_hook(tool_name: str, tool_input: str, cwd: str = "") -> str:
     return answer_to({"hook_event_name": "PreToolUse", "tool_name": tool_name, "tool_input": given, "cwd": cwd})[0]
 
 
-def build_server(backend: str | None = None, base_url: str | None = None) -> MCPServer:
-    server, managers = MCPServer("credence", instructions=_INSTRUCTIONS), dict[str | None, ContextManager]()
+def build_server(
+    backend: str | None = None, base_url: str | None = None, ledger: Credence | None = None, *, guard: bool = True
+) -> MCPServer:
+    instructions = " ".join([_INSTRUCTIONS] * guard + [_CASE_INSTRUCTIONS] * bool(ledger))
+    server, managers = (
+        CaseServer(build_tools(ledger) if ledger else [], instructions),
+        dict[str | None, ContextManager](),
+    )
+    if not guard:
+        return server
 
     def credence_chat(message: str, session_id: str | None = None) -> Record:
         """One guarded turn with the server's own back end. What is said here clears no claim."""

@@ -7,14 +7,14 @@ import sys
 
 import typer
 
-from credence.cli import compress, data, ghost, guard, sharing, studies, training
+from credence.cli import cases, compress, data, ghost, guard, sharing, studies, training
 from credence.errors import CredenceError
 from credence.settings import choose_one_gpu
 
 _EXTRAS = {
     "train": (
         *("torch", "transformers", "trl", "peft", "datasets", "sklearn", "onnx"),
-        *("matplotlib", "jinja2", "accelerate", "bitsandbytes"),
+        *("matplotlib", "accelerate", "bitsandbytes"),
     ),
     "api": ("anthropic", "openai"),
 }
@@ -41,9 +41,11 @@ app.command()(sharing.export)
 app.command()(sharing.publish)
 app.command()(sharing.fetch)
 app.command()(sharing.kaggle)
+app.add_typer(cases.app, name="case")
 app.add_typer(data.app, name="data")
 app.add_typer(ghost.app, name="ghost")
 app.add_typer(training.bench, name="bench")
+training.bench.command("cases")(cases.bench)
 training.bench.command("ghost")(ghost.bench)
 training.bench.command("guard")(guard.bench)
 training.bench.command("compress")(studies.bench)

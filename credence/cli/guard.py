@@ -97,7 +97,7 @@ def claims(
     as_json: AsJson = False,
 ) -> None:
     """List the claims that are unconfirmed, wrong or stale."""
-    from credence.guard.messages import standing
+    from credence.guard.messages import evidence_lines, standing
     from credence.store.registry import Registry
 
     with Registry.of_project() as registry:
@@ -107,7 +107,8 @@ def claims(
             return
         for claim in found:
             show(f"{claim.id:<5} {', '.join(claim.values) or '(no value)'}: {standing(claim, registry)}")
-            show(f"      “{claim.quote}”")
+            for line in (f"“{claim.quote}”", *evidence_lines(claim, registry)):
+                show(f"      {line}")
         if not found:
             print("No claims." if everything else "No open claims.")
 
@@ -138,6 +139,7 @@ def dismiss(claim_id: ClaimId) -> None:
 
 def history(claim_id: ClaimId, as_json: AsJson = False) -> None:
     """Everything that has happened to a claim."""
+    from credence.guard.messages import evidence_line
     from credence.store import events
     from credence.store.claim import timestamp
     from credence.store.registry import Registry
@@ -148,7 +150,9 @@ def history(claim_id: ClaimId, as_json: AsJson = False) -> None:
         print(json.dumps([event.as_json() for event in found], indent=1))
         return
     for event in found:
-        details = " ".join(str(event.data[name]) for name in ("quote", "tool", "path", "verdict") if name in event.data)
+        names = ("quote", "tool", "path", "verdict", "asserted_by", "reason")
+        details = " ".join(str(event.data[name]) for name in names if name in event.data)
+        details = evidence_line(event.actor, event.data["data"]) if event.kind == "evidence" else details
         show(f"{timestamp(event.time)}  {event.kind:<10}  {event.actor:<6}  {details}")
 
 

@@ -36,9 +36,11 @@ def train(
 
     from credence.training.check import check_recipe
     from credence.training.memory import cap_gpu_memory
-    from credence.training.processes import is_first_process
+    from credence.training.processes import is_first_process, process_count
     from credence.training.train import train as train_run
 
+    if check and process_count() > 1:
+        raise CredenceError("--check takes one process; run it without the launcher")
     if check:
         forecast = check_recipe(loaded, data, memory_cap)
         stages = ", ".join(f"{stage.upper()} {minutes:.1f}" for stage, minutes in forecast.minutes.items())
@@ -100,8 +102,11 @@ def pipeline(
     """Data, SFT, DPO, evaluation, report, the classifier, and one example summary."""
     from credence.cli.ghost import train as train_classifier
     from credence.training.ghost.recipe import load_ghost_recipe
+    from credence.training.processes import process_count
     from credence.training.setup import recipe_for_this_machine
 
+    if process_count() > 1:
+        raise CredenceError("the pipeline takes one process; launch `credence train`, then run `credence eval` alone")
     if ghost != "off":
         load_ghost_recipe(ghost)  # A wrong name is refused now, not after the summariser has trained.
     folder = train(recipe or recipe_for_this_machine(), out, data, overrides, overwrite, hours)

@@ -35,6 +35,19 @@ def claim_line(claim: Claim, registry: Registry) -> str:
     return f"{MARK} {claim.id}] {value} is {standing(claim, registry)}. The {claim.speaker} said: “{claim.quote}”"
 
 
+def evidence_line(actor: str, evidence: dict[str, object]) -> str:
+    page, excerpt = evidence.get("page"), evidence.get("excerpt")
+    source = f"{evidence['uri'] or evidence['source_kind']}{f', page {page}' if page else ''}"
+    return f"evidence from {actor} ({evidence['stance']}): {source}{f': “{excerpt}”' if excerpt else ''}"
+
+
+def evidence_lines(claim: Claim, registry: Registry) -> list[str]:
+    from credence.store import events
+
+    history = events.of_claim(registry.connection, claim.number)
+    return [evidence_line(event.actor, event.data["data"]) for event in history if event.kind == "evidence"]
+
+
 def refusal(findings: list[Finding], registry: Registry) -> str:
     lines = [marked("Blocked: this puts in an unconfirmed value as if it were fact.")]
     for finding in findings:

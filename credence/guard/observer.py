@@ -58,7 +58,11 @@ class _Turn:
     def __init__(self, registry: Registry, sentences: list[Sentence], question: str, observed: Observed) -> None:
         self.registry, self.sentences, self.question, self.observed = registry, sentences, question, observed
         recent = registry.recent()
-        self.turn, self.remembered, self.room = recent.turn + 1, recent.settled, _cap(observed) - registry.count(OPEN)
+        self.turn, self.remembered, self.room = (
+            recent.turn + 1,
+            recent.settled,
+            _cap(observed) - registry.count(OPEN, of_conversation=True),
+        )
         self.refused: list[Statement] = []
         # A person speaks of earlier claims before or after a long paste, not inside it.
         half = _MOST_SENTENCES_BACK // 2
@@ -213,7 +217,7 @@ def register(registry: Registry, text: str, speaker: str) -> list[Claim]:
     if not sentences:
         raise CredenceError("there is nothing to register")
     with registry.writing():
-        recent, room = registry.recent(), _cap(Observed()) - registry.count(OPEN)
+        recent, room = registry.recent(), _cap(Observed()) - registry.count(OPEN, of_conversation=True)
         for index, mention in wanted or [(at, None) for at in range(len(sentences))]:
             statement = statement_of(sentences, index, mention)
             statement.label, statement.speaker = "hedged" if statement.doubt else "ghost", speaker

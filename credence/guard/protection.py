@@ -39,7 +39,8 @@ def forbidden(command: Command, cwd: str, store: str) -> str | None:
     program, *arguments = command.call
     if program.startswith("python") and "-m" in arguments[:3]:
         program, *arguments = [*arguments[arguments.index("-m") + 1 :], ""]
-    if program == "credence" and _FOR_A_PERSON & set(arguments[:2]) and not {"--help", "--export"} & set(arguments):
+    theirs = {"hold", "release"} if arguments[:1] == ["case"] else _FOR_A_PERSON
+    if program == "credence" and theirs & set(arguments[:2]) and not {"--help", "--export"} & set(arguments):
         return f"run `credence {' '.join(arguments[:2]).strip()}`"
     if program in _OBSERVERS:
         return "speak to the guard in the person's name"

@@ -6,7 +6,7 @@ from credence.claims.stated import QUANTITY
 from credence.claims.statement import Statement
 from credence.errors import CredenceError
 from credence.guard.references import is_same_claim, is_whole_value
-from credence.store.claim import CONFIRMED, CORRECTED, DISMISSED, Claim
+from credence.store.claim import CONFIRMED, CORRECTED, DISMISSED, Claim, Place
 from credence.store.registry import PERSON, Registry
 
 
@@ -29,15 +29,22 @@ def _overrule(registry: Registry, claim: Claim, winner: Claim, said: str) -> Non
         registry.set_status(overruled, CORRECTED, said, winner)
 
 
+def _place_of(value: str, old: Claim) -> Place:
+    return Place(old.case_id, old.entity, old.key, value if old.key else None)
+
+
 def correct(registry: Registry, claim: Claim, value: str, said: str, turn: int) -> None:
     """The old value stays blocked. The new one is a confirmed claim about the same subject."""
     value = _with_unit(value, claim)
     new = Statement(said, claim.subject, [value], "settled", None, claim.kind, PERSON, forms_of(value), claim.terms)
     same = [one for one in registry.with_keys(new.keys()) if one.number != claim.number]
     twins = [one for one in same if is_same_claim(new, one)]
+    if claim.key:
+        new.quote = f"{claim.subject}: {value}"
+        twins = [one for one in registry.beside(claim) if one.values == [value]]
     for twin in twins:
         registry.set_status(twin, CONFIRMED, said)
-    newer = twins[0] if twins else registry.add(new, turn, CONFIRMED)
+    newer = twins[0] if twins else registry.add(new, turn, CONFIRMED, _place_of(value, claim))
     _overrule(registry, claim, newer, said)
     registry.set_status(claim, CORRECTED, said, newer)
 
@@ -52,7 +59,8 @@ def verify(registry: Registry, claim_id: str, value: str = "") -> Claim:
     said = f"credence verify {claim.id} {value}".strip()
     if value and not forms_of(value):
         raise CredenceError(f"“{value}” has no letters or digits, so it cannot be a value")
-    if value and claim.values and not is_whole_value(forms_of(_with_unit(value, claim)), claim.forms):
+    is_other = claim.values and not is_whole_value(forms_of(_with_unit(value, claim)), claim.forms)
+    if value and (claim.values != [_with_unit(value, claim)] if claim.key else is_other):
         correct(registry, claim, value, said, claim.turn)
     else:
         confirm(registry, claim, said)

@@ -6,12 +6,27 @@ import time
 from credence.claims.statement import Statement
 
 OPEN, CONFIRMED, CORRECTED, DISMISSED = "unconfirmed", "confirmed", "corrected", "dismissed"
-COLUMNS = "number, scope, status, created, changed, turn, replaced_by, statement"
+COLUMNS = "number, scope, status, created, changed, turn, replaced_by, statement, case_id, entity, key, value, level"
+DEFAULT_CASE = "default"
 
 _DAY = 86_400
 _HALF_LIFE_DAYS = {"forecast": 14, "performance": 30, "price": 90, "limit": 180, "version": 180, "other": 365}
 _GOES_STALE = ("price", "limit", "version")
 _FIRST_CONFIDENCE = {"hedged": 0.4, "ghost": 0.5}
+
+
+class Place:
+    """Where a claim stands in the case ledger. One from the conversation is in the default case, with no key."""
+
+    def __init__(
+        self,
+        case_id: str = DEFAULT_CASE,
+        entity: str = "",
+        key: str = "",
+        value: object = None,
+        level: str | None = None,
+    ) -> None:
+        self.row = case_id, entity, key, None if value is None else json.dumps(value), level
 
 
 class Claim(Statement):
@@ -25,12 +40,22 @@ class Claim(Statement):
         turn: int,
         replaced_by: int | None,
         statement: str,
+        case_id: str = DEFAULT_CASE,
+        entity: str = "",
+        key: str = "",
+        value: str | None = None,
+        level: str | None = None,
     ) -> None:
         super().__init__(**json.loads(statement))
         self.number, self.scope, self.status, self.replaced_by = number, scope, status, replaced_by
         self.created, self.changed = created, changed
         self.turn = turn
         """The last prompt in which it came up."""
+        self.case_id, self.entity, self.key = case_id, entity, key
+        self.value: object = value and json.loads(value)
+        """With a key, None means that someone looked and there is none."""
+        self.level = level
+        """What the ledger's users say of it. Only `status`, which is a person's word, decides at the gate."""
 
     @property
     def id(self) -> str:

@@ -27,6 +27,24 @@ _MIGRATIONS = (
     CREATE TABLE claim_keys (key TEXT, claim INTEGER, PRIMARY KEY (key, claim)) WITHOUT ROWID;
     CREATE TABLE shared (scope TEXT, claim INTEGER, PRIMARY KEY (scope, claim)) WITHOUT ROWID;
     CREATE TABLE recent (scope TEXT PRIMARY KEY, memory TEXT NOT NULL) WITHOUT ROWID""",
+    # The case ledger. The guard's indexes cover only the default case, so that other cases cost it nothing.
+    """ALTER TABLE claims ADD case_id TEXT NOT NULL DEFAULT 'default';
+    ALTER TABLE claims ADD entity TEXT NOT NULL DEFAULT '';
+    ALTER TABLE claims ADD key TEXT NOT NULL DEFAULT '';
+    ALTER TABLE claims ADD value TEXT;
+    ALTER TABLE claims ADD level TEXT;
+    DROP INDEX claims_by_turn;
+    DROP INDEX claims_by_status;
+    CREATE INDEX claims_by_turn ON claims (turn) WHERE case_id = 'default';
+    CREATE INDEX claims_by_status ON claims (status, scope, key) WHERE case_id = 'default';
+    CREATE INDEX claims_by_place ON claims (case_id, entity, key);
+    CREATE TABLE records (
+        number INTEGER PRIMARY KEY, case_id TEXT NOT NULL, kind TEXT NOT NULL, name TEXT, about TEXT,
+        status TEXT NOT NULL, phase TEXT NOT NULL, rank INTEGER NOT NULL, actor TEXT NOT NULL, created REAL NOT NULL,
+        data TEXT NOT NULL, seq INTEGER NOT NULL);
+    CREATE INDEX records_by_name ON records (case_id, kind, name);
+    CREATE INDEX records_by_about ON records (case_id, kind, about, status);
+    CREATE INDEX records_by_status ON records (case_id, kind, status, phase, rank)""",
 )
 
 

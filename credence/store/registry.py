@@ -9,7 +9,7 @@ import time
 from credence.claims.statement import Statement
 from credence.errors import CredenceError
 from credence.store import events
-from credence.store.claim import COLUMNS, OPEN, Claim
+from credence.store.claim import COLUMNS, DEFAULT_CASE, OPEN, Claim, Place
 from credence.store.database import Connection, Error, explained, open_store, transaction
 from credence.store.location import configured_scope, store_path
 
@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 PERSON, AGENT = "person", "agent"
 _DEFAULT_SCOPE = "default"
 _IN_SCOPE = "(scope = coalesce(?, scope) OR number IN (SELECT claim FROM shared WHERE scope = ?))"
+_GUARDED = f"case_id = '{DEFAULT_CASE}'"
 _IN_LIST = "IN (SELECT value FROM json_each(?))"
 
 
@@ -71,7 +72,12 @@ class Registry:
         return [Claim(*row) for row in self.connection.execute(query, (*parameters, self.scope, self.scope))]
 
     def claims(self, *statuses: str) -> list[Claim]:
-        return self._select(f"status {_IN_LIST}", json.dumps(statuses)) if statuses else self._select("1")
+        """Those of the default case. The guard reaches another case's only by id."""
+        return (
+            self._select(f"{_GUARDED} AND status {_IN_LIST}", json.dumps(statuses))
+            if statuses
+            else self._select(_GUARDED)
+        )
 
     def get(self, claim_id: str) -> Claim:
         digits = claim_id.strip().lower().removeprefix("c")
@@ -88,6 +94,10 @@ class Registry:
         condition = f"number IN (SELECT claim FROM claim_keys WHERE key {_IN_LIST})"
         return self._select(condition, json.dumps(list(keys)))
 
+    def beside(self, claim: Claim) -> list[Claim]:
+        """The ledger's claims on the same key of the same entity."""
+        return self._select("case_id = ? AND entity = ? AND key = ?", claim.case_id, claim.entity, claim.key)
+
     def about(self, stems: Iterable[str], most: int) -> list[Claim]:
         """The claims whose subjects have the most of these stems."""
         best = f"SELECT claim FROM claim_keys WHERE key {_IN_LIST} GROUP BY 1 ORDER BY count(*) DESC, 1 DESC LIMIT ?"
@@ -96,34 +106,48 @@ class Registry:
     def latest(self, most: int, *statuses: str) -> list[Claim]:
         """Those that came up last, the very last first."""
         rows = self.connection.execute(
-            f"SELECT {COLUMNS} FROM claims INDEXED BY claims_by_turn WHERE status {_IN_LIST}"
+            f"SELECT {COLUMNS} FROM claims INDEXED BY claims_by_turn WHERE {_GUARDED} AND status {_IN_LIST}"
             f" AND {_IN_SCOPE} ORDER BY turn DESC, number DESC LIMIT ?",
             (json.dumps(statuses), self.scope, self.scope, most),
         )
         return [Claim(*row) for row in rows]
 
-    def count(self, status: str) -> int:
-        query = f"SELECT count(*) FROM claims WHERE status = ? AND {_IN_SCOPE}"
+    def count(self, status: str, *, of_conversation: bool = False) -> int:
+        query = (
+            f"SELECT count(*) FROM claims INDEXED BY claims_by_status WHERE {_GUARDED} AND status = ? AND {_IN_SCOPE}"
+        )
+        query += " AND key = ''" * of_conversation
         return int(self.connection.execute(query, (status, self.scope, self.scope)).fetchone()[0])
 
-    def add(self, statement: Statement, turn: int, status: str = OPEN) -> Claim:
+    def add(self, statement: Statement, turn: int, status: str = OPEN, place: Place | None = None) -> Claim:
         now, (number,) = (
             time.time(),
             self.connection.execute("SELECT coalesce(max(number), 0) + 1 FROM claims").fetchone(),
         )
         claim = Claim(
-            number, self.scope or _DEFAULT_SCOPE, status, now, now, turn, None, json.dumps(statement.fields())
+            number,
+            self.scope or _DEFAULT_SCOPE,
+            status,
+            now,
+            now,
+            turn,
+            None,
+            json.dumps(statement.fields()),
+            *(place or Place()).row,
         )
         self.insert(claim, "registered")
         return claim
 
     def insert(self, claim: Claim, event: str) -> None:
         row = (claim.number, claim.scope, claim.status, claim.created, claim.changed, claim.turn, claim.replaced_by)
+        place = Place(claim.case_id, claim.entity, claim.key, claim.value, claim.level)
         self.connection.execute(
-            "INSERT INTO claims VALUES (?, ?, ?, ?, ?, ?, ?, ?)", (*row, json.dumps(claim.fields()))
+            f"INSERT INTO claims VALUES (?{', ?' * 12})", (*row, json.dumps(claim.fields()), *place.row)
         )
         keys = [(key, claim.number) for key in claim.keys() | {f"#{stem}" for stem in claim.subject_stems}]
-        self.connection.executemany("INSERT INTO claim_keys VALUES (?, ?)", keys)
+        self.connection.executemany(
+            "INSERT INTO claim_keys VALUES (?, ?)", keys if claim.case_id == DEFAULT_CASE else []
+        )
         self.log(claim.speaker, event, claim, quote=claim.quote, values=claim.values, status=claim.status)
 
     def set_status(self, claim: Claim, status: str, said: str, replaced_by: Claim | None = None) -> None:

@@ -4,11 +4,10 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, Literal, TypeVar
 
-import yaml
 from pydantic import BaseModel, ConfigDict, NonNegativeFloat, NonNegativeInt, PositiveFloat, PositiveInt
 
 from credence.errors import CredenceError
-from credence.files import Model, read_text, shipped, validate
+from credence.files import Model, parse_yaml, read_text, shipped, validate
 
 STAGES = ("sft", "dpo")
 Row = TypeVar("Row")
@@ -66,16 +65,6 @@ def _as_number(value: Any) -> Any:
         return value
 
 
-def _parse(text: str, place: str) -> Any:
-    try:
-        return yaml.safe_load(text)
-    except yaml.MarkedYAMLError as error:
-        line = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""
-        raise CredenceError(f"{place}{line}: not valid YAML ({error.problem})") from error
-    except yaml.YAMLError as error:
-        raise CredenceError(f"{place}: not valid YAML ({error})") from error
-
-
 def shipped_recipes(folder: str = "training") -> dict[str, Path]:
     return {path.stem: path for path in sorted(shipped(folder).glob("*.yaml"))}
 
@@ -89,7 +78,7 @@ def read_recipe(kind: type[Model], known: dict[str, Path], name: str, overrides:
     path = known.get(name, Path(name))
     if not path.is_file():
         raise CredenceError(f"no recipe “{name}”: give a YAML file or one of {', '.join(known)}")
-    fields = _parse(read_text(path), str(path))
+    fields = parse_yaml(read_text(path), str(path))
     if not isinstance(fields, dict):
         raise CredenceError(f"{path}: a recipe is a mapping of fields to values")
     for override in overrides:
@@ -98,5 +87,5 @@ def read_recipe(kind: type[Model], known: dict[str, Path], name: str, overrides:
         target = fields.setdefault(stage, {}) if stage else fields
         if not equals or not isinstance(target, dict):
             raise CredenceError(f"--set {override}: write field=value or stage.field=value")
-        target[field] = _parse(value, f"--set {override}")
+        target[field] = parse_yaml(value, f"--set {override}")
     return validate(kind, fields, f"{path} with --set" if overrides else str(path))

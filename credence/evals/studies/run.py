@@ -19,7 +19,8 @@ from credence.evals.studies import material, systems
 from credence.evals.studies.systems import Conversations, System
 from credence.files import read_records, write_json, write_records
 from credence.llm.hardware import detect_hardware
-from credence.llm.local import encode, load_tokenizer
+from credence.llm.loading import load_tokenizer
+from credence.llm.local import encode
 
 log = logging.getLogger(__name__)
 
