@@ -9,7 +9,7 @@ run: $(INSTALLED)
 	$(BIN)/credence pipeline $(ARGS)
 
 test: $(INSTALLED) $(if $(shell command -v npm),claude-code)
-	$(BIN)/pytest $(ARGS)
+	OMP_NUM_THREADS=1 $(BIN)/pytest -n 2 --dist loadgroup $(ARGS)
 
 lint: $(INSTALLED)
 	$(BIN)/ruff check .

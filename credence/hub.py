@@ -54,14 +54,14 @@ def is_hub_name(name: str) -> bool:
 
 
 @cache
-def is_out_of_reach(name: str) -> bool:
+def is_only_in_cache(name: str) -> bool:
     """One try. By itself, transformers retries each file for half a minute before it uses the cache."""
     from httpx2 import TransportError
-    from huggingface_hub import get_hf_file_metadata, hf_hub_url
+    from huggingface_hub import get_hf_file_metadata, hf_hub_url, try_to_load_from_cache
 
     try:
         with suppress(OSError, ValueError):  # Any answer will do, and loading will report it.
-            if not Path(name).exists():
+            if not Path(name).exists() and isinstance(try_to_load_from_cache(name, "config.json"), str):
                 get_hf_file_metadata(hf_hub_url(name, "config.json"))
     except TransportError:
         return True

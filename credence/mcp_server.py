@@ -1,6 +1,7 @@
 """`python -m credence.mcp_server`, and `credence-server`."""
 
 import json
+import signal
 from argparse import ArgumentParser
 
 from credence.errors import CredenceError
@@ -18,6 +19,8 @@ def main() -> None:
     cases.add_argument("--actor", default="agent:mcp", help="Recorded with every event. Default: agent:mcp.")
     cases.add_argument("--snapshot-meta", type=json.loads, metavar="JSON", help="The policy and model in use.")
     given = parser.parse_args()
+    # The SDK's thread on stdin would outwait Ctrl-C. Each write is a transaction, so stopping at once loses nothing.
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
     if given.tools == "guard" and (given.config or given.judge or given.snapshot_meta):
         parser.error("--config, --judge and --snapshot-meta need --tools cases, or all")
 

@@ -9,6 +9,7 @@ import shutil
 import subprocess
 import sys
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
 from credence.errors import CredenceError
@@ -49,6 +50,8 @@ def credence(*arguments: object, text: str = "", **environment: object) -> None:
     """Run a command and show its output. Unlike `!credence`, a failure stops the notebook."""
     command = [sys.executable, "-u", "-m", "credence", *map(str, arguments)]
     settings = {"TQDM_MININTERVAL": "30", "COLUMNS": "130"} | os.environ | {k: str(v) for k, v in environment.items()}
+    if token := _hub_token():
+        settings["HF_TOKEN"] = token
     pipe, last = subprocess.PIPE, ""
     with subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=subprocess.STDOUT, env=settings) as process:
         assert process.stdin and process.stdout
@@ -81,6 +84,7 @@ class Shown:
         return f'<iframe sandbox srcdoc="{page}" style="width: 100%; height: 900px; border: 0"></iframe>'
 
 
+@cache
 def _hub_token() -> str | None:
     """Only the notebook's own process can read the host's secrets."""
     if not _is_kaggle():
@@ -88,18 +92,17 @@ def _hub_token() -> str | None:
 
         return get_token()
     from kaggle_secrets import UserSecretsClient
-    from kaggle_web_client import BackendError
 
     try:
         return str(UserSecretsClient().get_secret("HF_TOKEN"))
-    except (BackendError, ConnectionError):
+    except Exception:  # Its errors for a missing secret or login differ between images.
         return os.environ.get("HF_TOKEN")
 
 
 def publish(folder: Path, repository: str, *options: str) -> None:
     """Without a name or a token it says how to publish later, and the notebook still finishes."""
-    if repository and (token := _hub_token()):
-        credence("publish", folder, repository, *options, HF_TOKEN=token)
+    if repository and _hub_token():
+        credence("publish", folder, repository, *options)
     else:
         lacking = "there is no secret named HF_TOKEN" if repository else "PUBLISH_AS is empty"
         print(f"Not published: {lacking}. Later, on any machine: credence publish {folder.name} OWNER/NAME")

@@ -107,7 +107,7 @@ def settings_file(name: str, root: Path, *, for_user: bool) -> Path:
 def read_settings(path: Path, section: str = "hooks") -> Settings:
     try:
         settings = json.loads((read_text(path).strip() if path.exists() else "") or "{}")
-    except ValueError as error:
+    except (ValueError, RecursionError) as error:
         raise CredenceError(f"{path} is not valid JSON ({error}); it was left as it is") from error
     hooks = settings.get(section, {}) if isinstance(settings, dict) else None
     if not isinstance(hooks, dict):

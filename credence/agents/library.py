@@ -105,17 +105,17 @@ class CredenceMemory:
             return [claim.as_json() for claim in claims]
 
     def snapshot(self, session_id: str | None, project: str) -> list[Record]:
-        return self._share(session_id, _scope_of(project))
+        return self._share(session_id, project_scope(project))
 
     def recall(self, project: str, new_session_id: str | None = None) -> Recall:
         """With a session, that session takes the claims on."""
-        scope = _scope_of(project)
+        scope = project_scope(project)
         claims = self._share(scope, new_session_id) if new_session_id else self.registry.get_all(scope)
         with self.registry.opened(scope) as registry:
             return Recall(claims, briefing(registry))
 
 
-def _scope_of(project: str) -> str:
+def project_scope(project: str) -> str:
     if not project.strip():
         raise CredenceError("a project needs a name")
     return f"project:{project}"

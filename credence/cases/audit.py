@@ -3,7 +3,7 @@
 import time
 from typing import Annotated, Literal
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, model_validator
 
 from credence.cases.case import Case, reads
 from credence.cases.fields import Json, Name
@@ -18,6 +18,11 @@ class Checkpoint(BaseModel):
     head_hash: Annotated[str, Field(pattern="^[0-9a-f]{64}$")]
     time: Name
     algorithm: Literal["blake2b-256"] = "blake2b-256"
+
+    @model_validator(mode="before")
+    @classmethod
+    def _unwrapped(cls, given: object) -> object:
+        return given.get("checkpoint", given) if isinstance(given, dict) else given
 
 
 def _break(case: Case, witness: Checkpoint | None, last: int) -> tuple[int, str] | None:

@@ -6,7 +6,7 @@ from typing import Annotated, Literal, Unpack
 from pydantic import Field
 
 from credence.cases.case import Case, is_person, reads, stands, status_of, writes
-from credence.cases.evidence import Evidence, attach, may_support
+from credence.cases.evidence import Evidence, attach, may_support, require_fresh_support
 from credence.cases.fields import (
     ANY_CASE,
     STRENGTH,
@@ -23,7 +23,7 @@ from credence.cases.fields import (
     as_text,
     is_same,
 )
-from credence.cases.recompute import doubts_about, evidence_for, recompute_claim
+from credence.cases.recompute import doubts_about, evidence_for, recompute_claim, recompute_record
 from credence.claims.statement import Statement
 from credence.errors import CredenceError
 from credence.guard.reading import read_prompt, statement_of
@@ -55,7 +55,7 @@ def described(case: Case, claim: Claim) -> Json:
         "evidence": [one.as_json() for one in evidence_for(case, claim)],
         "contested_by": doubts_about(case, claim) if stands(claim) else [],
         "recorded_at": timestamp(claim.created),
-        **({"reason": reasons[-1]} if status_of(claim) == INVALIDATED and reasons else {}),
+        **({"invalidated_for": reasons} if reasons else {}),
         **({"replaced_by": f"c{claim.replaced_by}"} if claim.replaced_by else {}),
     }
 
@@ -77,6 +77,8 @@ def _statement(case: Case, entity: str, key: str, value: object) -> Statement:
 
 
 def _check_type(case: Case, key: str, value: object) -> None:
+    if as_text(value).casefold() in ("unknown", "tbd", "?"):
+        raise CredenceError("value: leave an unknown key missing, or use record_expectation or record_absence")
     wanted = case.config.spec(key).type
     is_right = {"number": as_number(value) is not None, "boolean": as_text(value) in ("true", "false"), "any": True}
     if not is_right[wanted]:
@@ -97,6 +99,8 @@ def _assert(case: Case, entity: str, key: str, value: object, level: str, by: st
         raise CredenceError(f"key: {key} has {_MOST_VALUES:,} values, which is the limit; use more entities or keys")
     place = Place(case.name, entity, key, value, level)
     claim = claim or case.registry.add(_statement(case, entity, key, value), _NEVER_SAID, place=place)
+    if status_of(claim) == INVALIDATED:
+        require_fresh_support(case, claim, evidence, described(case, claim).get("invalidated_for", ["?"])[-1])
     if evidence:
         attach(case, claim, evidence)
     if level == "verified" and (found := evidence_for(case, claim)) and not any(map(may_support, found)):
@@ -145,7 +149,8 @@ def invalidate_claim(case: Case, claim: Name, reason: Text) -> Json:
     """Withdraw a claim or a relation, by its id. It stays in the record, and the gate still blocks its value."""
     item = case.item("claim", claim, "claim", "relation")
     if not isinstance(item, Claim):
-        return {"relation": case.records.change(item, INVALIDATED, reason=reason).as_json()}
+        recompute_record(case, case.records.change(item, INVALIDATED, reason=reason))
+        return {"relation": item.as_json()}
     if item.status == CONFIRMED:
         if not is_person(case.actor):
             raise CredenceError(f"claim: a person confirmed {item.id}; add evidence that contradicts it, and ask them")

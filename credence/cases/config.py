@@ -3,18 +3,18 @@
 import tomllib
 from functools import cached_property, lru_cache
 from pathlib import Path
-from typing import Literal, Self
+from typing import Annotated, Literal, Self
 
 from pydantic import BaseModel, model_validator
 
-from credence.cases.fields import Key, Name, Text
+from credence.cases.fields import ANY_CASE, Key, Name, Text
 from credence.cases.rules import Rule, RulesEngine
 from credence.errors import CredenceError
 from credence.files import parse_yaml, read_text, validate
 
 
 class KeySpec(BaseModel, extra="forbid"):
-    type: Literal["any", "number", "boolean"] = "any"
+    type: Annotated[Literal["any", "number", "boolean"], ANY_CASE] = "any"
     multiple: bool = False
     """Several values are no conflict."""
     phase: Key | None = None
@@ -49,6 +49,10 @@ class Config(BaseModel, extra="forbid"):
         for phase in [rule.phase for rule in self.rules] + [spec.phase for spec in self.ontology.keys.values()]:
             if phase and phase not in self.phases:
                 raise ValueError(f"the phase “{phase}” is not in phases")
+        types = self.ontology.entity_types
+        for wanted in [rule.entity_type for rule in self.rules] + [view.entity_type for view in self.views.values()]:
+            if wanted and types and wanted not in types:
+                raise ValueError(f"the entity type “{wanted}” is not in ontology.entity_types")
         if len({rule.id for rule in self.rules}) < len(self.rules):
             raise ValueError("two rules have the same id")
         return self
@@ -66,9 +70,11 @@ stored_config = lru_cache(16)(Config.model_validate_json)
 
 
 def read_config(path: Path) -> Config:
+    if not path.is_file():
+        raise CredenceError(f"config: {path} does not exist")
     if path.suffix.lower() != ".toml":
         return validate(Config, parse_yaml(read_text(path), str(path)), str(path))
     try:
         return validate(Config, tomllib.loads(read_text(path)), str(path))
-    except tomllib.TOMLDecodeError as error:
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
         raise CredenceError(f"{path}: not valid TOML ({error})") from error

@@ -10,7 +10,7 @@ from credence.cases.fields import ANY_CASE, STRENGTH, Json, Limit, Name, Offset,
 from credence.cases.obligations import UNFINISHED
 from credence.cases.recompute import doubts_about
 from credence.cases.records import Record
-from credence.cases.snapshots import take_snapshot
+from credence.cases.snapshots import snapshot_named, take_snapshot
 from credence.errors import CredenceError
 from credence.store.claim import Claim
 
@@ -39,9 +39,10 @@ Basis = Annotated[
 
 
 def _state(case: Case, item: Claim | Record) -> Json:
-    if isinstance(item, Claim):
-        return {"status": status_of(item), "contested_by": doubts_about(case, item)}
-    return {"status": item.status, "contested_by": []}
+    return {
+        "status": status_of(item) if isinstance(item, Claim) else item.status,
+        "contested_by": doubts_about(case, item),
+    }
 
 
 def _change(role: str, then: Json, now: Json) -> str | None:
@@ -68,7 +69,9 @@ def judged(case: Case, decision: Record) -> Json:
     standing = STALE if any(one["change"] != _CLOSED for one in changes) else CURRENT
     if not any(then["role"] == "supports" for then in basis):
         return {"standing": INDETERMINATE, "changes": changes, "message": "It names nothing that supports it."}
-    return {"standing": standing, "changes": changes}
+    weak = [then["id"] for then in basis if then["role"] == "supports" and then["contested_by"]]
+    warning = {"warning": f"Already contested when it was made: {', '.join(weak)}."} if weak else {}
+    return {"standing": standing, "changes": changes, **warning}
 
 
 def _described(case: Case, decision: Record) -> Json:
@@ -80,7 +83,7 @@ def record_decision(
     case: Case, decision: Text, basis: Basis | None = None, rationale: Text | None = None, snapshot: Name | None = None
 ) -> Json:
     """Record a decision and what it rests on. With no basis it is INDETERMINATE. With no snapshot, one is taken."""
-    taken = case.record("snapshot", snapshot, "snapshot") if snapshot else take_snapshot(case, None)
+    taken = snapshot_named(case, "snapshot", snapshot) if snapshot else take_snapshot(case, None)
     grounds = []
     for index, ground in enumerate(basis or []):
         item = case.item(f"basis.{index}", ground.id, *_KINDS)
@@ -126,5 +129,6 @@ def check_stale_decisions(case: Case) -> Json:
         "checked": len(found),
         "stale": [one for one in found if one["standing"] == STALE],
         "indeterminate": [one for one in found if one["standing"] == INDETERMINATE],
+        "made_on_contested_support": [one for one in found if "warning" in one],
         "objections_closed": [one for one in found if any(part["change"] == _CLOSED for part in one["changes"])],
     }

@@ -33,8 +33,13 @@ def _call(case: Case, entity: Record, names: list[str]) -> None:
 def resolve_entity(
     case: Case, name: Name, type: Key | None = None, aliases: Annotated[list[Name], Field(max_length=100)] | None = None
 ) -> Json:
-    """Find an entity by its name or an alias, in any letter case, or create it."""
-    found = case.entities_named(name, type)
+    """Find an entity by its name or an alias, in any letter case, or create it. One with no type takes this one."""
+    prefix, _, rest = name.partition(":")
+    found = case.entities_named(name, type) or case.entities_named(rest, prefix.lower())
+    if type and not found and (found := case.entities_named(name, _UNTYPED)):
+        found = [case.records.change(replace(found[0], about=type), type=type)]
+        for key in sorted({claim.key for claim in case.claims("entity = ?", found[0].id)}):
+            recompute_key(case, found[0].id, key)
     if found[1:]:
         raise CredenceError(f"type: give one, as “{name}” may be a {' or a '.join(one.data['type'] for one in found)}")
     data = {"name": name, "type": type or _UNTYPED, "aliases": []}

@@ -7,7 +7,7 @@ from pydantic import Field
 
 from credence.cases.case import Case, writes
 from credence.cases.fields import ANY_CASE, Json, Key, Name, Number, Text
-from credence.cases.recompute import recompute_claim
+from credence.cases.recompute import evidence_for, recompute_claim, recompute_record
 from credence.cases.records import Record
 from credence.errors import CredenceError
 from credence.store.claim import Claim
@@ -39,20 +39,27 @@ def _source(case: Case, kind: str | None, uri: str | None) -> Record:
 
 
 def attach(case: Case, target: Claim | Record, given: Evidence) -> Record:
-    if given.keys() & {"source_kind", "uri"}:
+    if "uri" in given or {"source_kind", "excerpt"} <= given.keys():
         if "source" in given:
             raise CredenceError("source: give either it, or source_kind and uri")
         source = _source(case, given.get("source_kind"), given.get("uri"))
     elif "source" in given:
         source = case.record("source", given["source"], "source")
     else:
-        raise CredenceError("uri: evidence needs a source; give uri, source_kind or source")
+        raise CredenceError("uri: evidence needs a source; give uri, or source, or source_kind with an excerpt")
     data: Json = {"for": target.id, "source": source.id, "source_kind": source.data["source_kind"]}
     data |= {"uri": source.data["uri"], "stance": given.get("stance", "unstated")}
     data |= {name: value for name, value in given.items() if name in ("page", "box", "excerpt")}
     name, claim = json.dumps([case.actor, data], sort_keys=True), target.number if isinstance(target, Claim) else None
     known = case.records.one("evidence", name=name)
     return known or case.records.add("evidence", "recorded", data, name=name, about=target.id, claim=claim)
+
+
+def require_fresh_support(case: Case, item: Claim | Record, given: Evidence, reason: object) -> None:
+    """Reading an old document again must not bring back what was withdrawn, and the decisions that rested on it."""
+    sources = {one.data["source"] for one in evidence_for(case, item)}
+    if not given or not may_support(new := attach(case, item, given)) or new.data["source"] in sources:
+        raise CredenceError(f"uri: {item.id} was invalidated (“{reason}”); it takes a new source to stand again")
 
 
 @writes
@@ -69,13 +76,15 @@ def add_source(case: Case, uri: Text, source_kind: Key | None = None, title: Tex
 
 @writes
 def add_evidence(case: Case, target: Name, **evidence: Unpack[Evidence]) -> Json:
-    """Attach evidence to a claim or an obligation, by its id. It is shown to the person, and never clears the gate.
+    """Attach evidence to a claim, relation or obligation, by id. It is shown to the person, and never clears the gate.
 
     The stance is supports, contradicts or cited. Cited means that the source was consulted or is mentioned, and is
     not offered as support. A stance that is left out stays unstated.
     """
-    item = case.item("target", target, "claim", "obligation")
+    item = case.item("target", target, "claim", "relation", "obligation")
     attached = attach(case, item, evidence)
     if isinstance(item, Claim):
         recompute_claim(case, item)
+    else:
+        recompute_record(case, item)
     return {"evidence": attached.as_json()}

@@ -15,7 +15,7 @@ from pydantic import BaseModel, ConfigDict, Field, JsonValue, create_model
 from credence.cases import audit, entities, findings, overview  # noqa: F401 (Importing them fills the table.)
 from credence.cases.case import TOOLS, Case
 from credence.cases.config import Config, read_config
-from credence.cases.fields import Json, Name
+from credence.cases.fields import ANY_CASE, Json, Name
 from credence.cases.judge import Judge
 from credence.cases.oversight import holds
 from credence.cases.recompute import catch_up, is_behind, recompute_all
@@ -26,7 +26,7 @@ from credence.store.claim import DEFAULT_CASE
 from credence.store.location import configured_scope, store_path
 from credence.store.registry import Registry
 
-CaseName = Annotated[Name, Field(description="Default: the project's own case, which has the conversation's claims.")]
+CaseName = Annotated[Name, ANY_CASE, Field(description="Default: the project's own.")]
 
 
 class Result(dict[str, Any]):
@@ -58,6 +58,15 @@ def _arguments(name: str) -> type[BaseModel]:
     return create_model(name, __config__=ConfigDict(extra="forbid"), **fields, case=(CaseName, DEFAULT_CASE))
 
 
+def _configure(case: Case, config: str) -> None:
+    """A case keeps its configuration, so that a person's commands see the rules that the agent worked under."""
+    if stored := case.records.one("config"):
+        case.records.change(stored, config=config, version=stored.data["version"] + 1)
+    else:
+        case.records.add("config", "set", {"config": config, "version": 1})
+    recompute_all(replace(case, opened_findings=[]))
+
+
 class Ledger:
     """Where the cases are kept: by default in the project's store, beside the guard's claims."""
 
@@ -71,7 +80,7 @@ class Credence:
     def __init__(self, ledger: Ledger, config: Config | None, actor: str, snapshot_meta: Json, judge: Judge | None):
         identity = validate(_Identity, {"actor": actor, "snapshot_meta": snapshot_meta}, "create_credence")
         self.ledger, self.actor, self.snapshot_meta, self.judge = ledger, identity.actor, identity.snapshot_meta, judge
-        self._config = config.model_dump_json() if config else None
+        self._config = config.model_dump(mode="json", include=config.model_fields_set) if config else {}
 
     def __getattr__(self, name: str) -> Callable[..., Result]:
         if name not in TOOLS:
@@ -89,32 +98,27 @@ class Credence:
     def __dir__(self) -> Iterable[str]:
         return [*super().__dir__(), *TOOLS]
 
-    def _lacks_config(self, case: Case) -> bool:
+    def _new_config(self, case: Case) -> str | None:
         stored = case.records.one("config") if self._config else None
-        return bool(self._config) and not (stored and stored.data["config"] == self._config)
-
-    def _configure(self, case: Case) -> None:
-        """A case keeps its configuration, so that a person's commands see the rules that the agent worked under."""
-        if stored := case.records.one("config"):
-            case.records.change(stored, config=self._config, version=stored.data["version"] + 1)
-        else:
-            case.records.add("config", "set", {"config": self._config, "version": 1})
-        recompute_all(replace(case, opened_findings=[]))
+        old = json.loads(stored.data["config"]) if stored else {}
+        if old | self._config == old:
+            return None
+        return validate(Config, old | self._config, "config").model_dump_json()
 
     @contextmanager
     def opened(
         self, name: str, *, writing: bool = False, may_be_new: bool = False, as_it_is: bool = False
     ) -> Iterator[Case]:
         with Registry(self.ledger.path, configured_scope(), create=writing) as registry, registry.connection:
-            case = Case(registry, name, self.actor, self.snapshot_meta, self.judge)
-            is_outdated = not as_it_is and not writing and (is_behind(case) or self._lacks_config(case))
+            case = Case(registry, name.lower(), self.actor, self.snapshot_meta, self.judge)
+            is_outdated = not as_it_is and not writing and (is_behind(case) or bool(self._new_config(case)))
             registry.connection.execute("BEGIN IMMEDIATE" if writing or is_outdated else "BEGIN")
-            if name != DEFAULT_CASE and not may_be_new and not case.records.one("case"):
+            if case.name != DEFAULT_CASE and not may_be_new and not case.records.one("case"):
                 known = ", ".join(overview.case_names(case))
                 raise CredenceError(f"case: there is no case “{name}”, only {known}; open_case creates one")
             if writing or is_outdated:
-                if self._lacks_config(case):
-                    self._configure(case)
+                if config := self._new_config(case):
+                    _configure(case, config)
                 catch_up(case)
             yield case
 
@@ -152,13 +156,17 @@ def create_credence(
     ledger: Ledger | str | Path | None = None,
     judge: Judge | None = None,
 ) -> Credence:
-    """`config` is a file, and the next five replace its parts. With none of them, each case keeps the one it has."""
+    """`config` is a whole file. The next five replace parts of it, or of the configuration that a case has."""
     parts = {"ontology": ontology, "views": views, "phases": phases, "intervention_points": intervention_points}
     given: Json = {name: part for name, part in parts.items() if part is not None}
     if rules is not None:
         given["rules"] = (rules if isinstance(rules, RulesEngine) else RulesEngine(rules)).rules
-    whole = dict(read_config(Path(config)) if isinstance(config, str | Path) else config or {}) | given
-    checked = validate(Config, whole, "config") if whole or config is not None else None
+    if config is not None:
+        given = (
+            dict(read_config(Path(config)) if isinstance(config, str | Path) else validate(Config, config, "config"))
+            | given
+        )
+    checked = validate(Config, given, "config") if given else None
     return Credence(
         ledger if isinstance(ledger, Ledger) else Ledger(ledger), checked, actor, snapshot_meta or {}, judge
     )

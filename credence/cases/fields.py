@@ -1,6 +1,7 @@
 """The types that tools and configuration share, and their limits."""
 
 import re
+from datetime import date, datetime
 from typing import Annotated, Any, Literal, get_args
 
 from pydantic import AfterValidator, BeforeValidator, Field, StringConstraints
@@ -30,6 +31,12 @@ def _scalar(given: object) -> object:
     return given
 
 
+def _moment(given: object) -> object:
+    if isinstance(given, str) and not re.match(r"\d{4}-\d\d-\d\d", given):
+        raise ValueError("write it as YYYY-MM-DD, with a time if need be")
+    return given
+
+
 _SAFE, ANY_CASE = AfterValidator(_without_keys), BeforeValidator(_lower)
 Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=10_000), _SAFE]
 Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=300), _SAFE]
@@ -38,6 +45,9 @@ Key = Annotated[Name, BeforeValidator(_as_key)]
 Whole = Annotated[int, Field(strict=True, ge=-(2**63), lt=2**63)]
 Number = Annotated[float, Field(strict=True, allow_inf_nan=False)]
 Value = Annotated[Text | Whole | Number | Annotated[bool, Field(strict=True)], BeforeValidator(_scalar)]
+Deadline = Annotated[
+    date | datetime, Field(description="YYYY-MM-DD, with a time if need be."), BeforeValidator(_moment)
+]
 Limit = Annotated[int, Field(ge=1, le=1000)]
 Offset = Annotated[int, Field(ge=0, lt=2**62)]
 
@@ -55,6 +65,12 @@ def as_text(value: object) -> str:
     if isinstance(value, float) and value.is_integer():
         return str(int(value))
     return str(value).lower() if isinstance(value, bool) else " ".join(str(value).split())
+
+
+def as_answer(value: object) -> str:
+    """For rules: in any letter case, and with yes and no as true and false."""
+    text = as_text(value).casefold()
+    return {"yes": "true", "no": "false"}.get(text, text)
 
 
 def is_same(first: object, second: object) -> bool:

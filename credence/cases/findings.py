@@ -1,10 +1,12 @@
 """Findings, and what to do next."""
 
-from datetime import date
+from collections.abc import Sequence
+from datetime import datetime
 from itertools import groupby
 from typing import Annotated, Literal
 
 from credence.cases.case import Case, is_person, reads, stands, writes
+from credence.cases.decisions import STALE, judged
 from credence.cases.fields import ANY_CASE, Json, Limit, Name, Offset, Text
 from credence.cases.judge import Contradiction
 from credence.cases.obligations import UNFINISHED
@@ -47,7 +49,9 @@ def _judge(case: Case, claims: list[Claim]) -> list[Contradiction]:
         {"id": claim.id, "key": claim.key, "value": claim.value if claim.key else claim.values, "text": claim.quote}
         for claim in claims
     ]
-    found = [validate(Contradiction, one, "the judge's answer") for one in case.judge(shown)]
+    if not isinstance(answer := case.judge(shown), Sequence):
+        raise CredenceError(f"the judge must return a list of contradictions, not {type(answer).__name__}")
+    found = [validate(Contradiction, one, "the judge's answer") for one in answer]
     known = {claim.id for claim in claims}
     if wrong := [one.claims for one in found if not known.issuperset(one.claims) or len(set(one.claims)) < 2]:
         raise CredenceError(f"the judge named {', '.join(wrong[0])}, which are not two of the claims that it was shown")
@@ -81,16 +85,20 @@ def scan_contradictions(case: Case, entity: Name | None = None, limit: Limit = 2
     return {"scanned": True, "entities_scanned": len(chosen), **unscanned, "contradictions": found}
 
 
+def _is_past(due: str) -> bool:
+    return datetime.fromisoformat(due if "T" in due else f"{due}T23:59:59").astimezone() < datetime.now().astimezone()
+
+
 def _step(record: Record) -> Json:
     due = record.data.get("due")
-    return {"step": record.kind, **record.as_json(), **({"overdue": due < date.today().isoformat()} if due else {})}
+    return {"step": record.kind, **record.as_json(), **({"overdue": _is_past(due)} if due else {})}
 
 
 @reads
 def next_steps(case: Case, limit: Limit = 20) -> Json:
     """Oversight blockers first; then findings, obligations and expectations, up to `limit` of each.
 
-    Those of a later phase are listed apart.
+    Those of a later phase are listed apart, and so is any of the latest decisions that has gone stale.
     """
     phases, phase = case.config.phases, case.phase
     later = phases[phases.index(phase) + 1 :] if phase else []
@@ -103,4 +111,7 @@ def next_steps(case: Case, limit: Limit = 20) -> Json:
             if wanted:
                 steps[group] += map(_step, case.records.all(kind, limit, status=statuses, phase=wanted))
                 totals[group] += case.records.count(kind, status=statuses, phase=wanted)
-    return {"phase": phase, **steps, "total": totals["steps"], "total_later": totals["later"]}
+    older = max(0, case.records.count("decision") - limit)
+    stale = [one.id for one in case.records.all("decision", limit, older) if judged(case, one)["standing"] == STALE]
+    decisions = {"stale_decisions": stale, "older_decisions_not_checked": older}
+    return {"phase": phase, **steps, "total": totals["steps"], "total_later": totals["later"], **decisions}

@@ -1,11 +1,11 @@
 """Work that someone owes."""
 
-from datetime import date
 from typing import Annotated, Literal, Unpack
 
 from credence.cases.case import Case, reads, writes
 from credence.cases.evidence import Evidence, attach, may_support
-from credence.cases.fields import ANY_CASE, Json, Key, Limit, Name, Offset, Text
+from credence.cases.fields import ANY_CASE, Deadline, Json, Key, Limit, Name, Offset, Text
+from credence.cases.recompute import recompute_record
 from credence.cases.records import Record
 from credence.errors import CredenceError
 
@@ -25,7 +25,7 @@ def open_obligation(
     description: Text,
     entity: Name | None = None,
     owner: Name | None = None,
-    due: date | None = None,
+    due: Deadline | None = None,
     phase: Key | None = None,
 ) -> Json:
     """Record something that must be done."""
@@ -56,4 +56,5 @@ def transition_obligation(
     if status == "cancelled" and not reason:
         raise CredenceError("reason: say why it is cancelled")
     reopened = {"spent_evidence": spent + [one.id for one in earlier]} if found.status == "done" != status else {}
-    return {"obligation": _described(case, case.records.change(found, status, reason=reason, **reopened))}
+    recompute_record(case, case.records.change(found, status, reason=reason, **reopened))
+    return {"obligation": _described(case, found)}

@@ -1,14 +1,16 @@
 """Opening a case, and seeing it whole."""
 
 from collections import Counter
+from dataclasses import replace
 
 from credence.cases.case import Case, reads, status_of, writes
 from credence.cases.claims import claim_counts
 from credence.cases.decisions import judged
 from credence.cases.fields import STRENGTH, Json, Key, Limit, Name, Offset, Standing, Text
-from credence.cases.recompute import doubts_about
+from credence.cases.oversight import holds
+from credence.cases.recompute import doubts_about, evidence_for
 from credence.errors import CredenceError
-from credence.store.claim import DEFAULT_CASE
+from credence.store.claim import CONFIRMED, DEFAULT_CASE
 
 _IN_INDEX = 10
 
@@ -47,6 +49,7 @@ def get_index(case: Case) -> Json:
         "decisions": dict(Counter(judged(case, one)["standing"] for one in records.all("decision"))),
         "views": list(case.config.views),
         "cases": case_names(case),
+        "held_cases": [name for name in case_names(case) if holds(replace(case, name=name))],
     }
 
 
@@ -72,10 +75,14 @@ def get_matrix(case: Case, view: Name, limit: Limit = 50, offset: Offset = 0) ->
     return {"keys": wanted.keys, "rows": rows, "total": case.records.count("entity", **which)}
 
 
-def _gap(cell: Json, least: str) -> str | None:
+def _gap(case: Case, entity: str, key: str, least: str) -> str | None:
+    cell = _cell(case, entity, key)
     if cell["state"] in ("missing", "contested"):
         return str(cell["state"])
-    return None if any(STRENGTH[one["status"]] >= STRENGTH[least] for one in cell["claims"]) else f"below {least}"
+    strong = [one for one in case.standing_on(entity, key) if STRENGTH[status_of(one)] >= STRENGTH[least]]
+    if strong and least == "verified" and not any(one.status == CONFIRMED or evidence_for(case, one) for one in strong):
+        return "called verified, with no evidence"
+    return None if strong else f"below {least}"
 
 
 @reads
@@ -87,15 +94,19 @@ def check_coverage(
     A contested key is not covered. An absence is.
     """
     types = case.config.ontology.entity_types
-    entities = (
-        [case.entity("entity", entity)] if entity else case.records.all("entity", about=[*types], status="active")
-    )
+    entities = [case.entity("entity", entity)] if entity else case.records.all("entity", status="active")
     wanted = [(one, key) for one in entities for key in types.get(one.data["type"], ())]
     if not wanted:
         return {"covered": None, "message": "Unknown: the ontology asks for no key of any entity here."}
     gaps = [
         {"entity": one.id, "name": one.data["name"], "key": key, "reason": reason}
         for one, key in wanted
-        if (reason := _gap(_cell(case, one.id, key), min_status))
+        if (reason := _gap(case, one.id, key, min_status))
     ]
-    return {"covered": not gaps, "keys": len(wanted), "gaps": gaps[offset : offset + limit], "total": len(gaps)}
+    unknown = [one.id for one in entities if one.data["type"] not in types]
+    return {
+        "covered": False if gaps else None if unknown else True,
+        "gaps": gaps[offset : offset + limit],
+        "total": len(gaps),
+        "entities_of_unknown_type": unknown[:limit],
+    }

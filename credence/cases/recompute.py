@@ -1,10 +1,10 @@
 """Keeping findings and expectations true to the claims, one key of one entity at a time."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from credence.cases.case import WHOLE_CASE, Case, stands, status_of
-from credence.cases.fields import SEVERITIES, Json, as_text, is_same
+from credence.cases.fields import SEVERITIES, Json, as_answer, as_text, is_same
 from credence.cases.records import Record
 from credence.store import events
 from credence.store.claim import Claim
@@ -21,7 +21,7 @@ class Due:
 
     kind: str
     message: str
-    claims: list[Claim]
+    claims: Sequence[Claim | Record]
     severity: str = "medium"
     phase: str | None = None
     evidence: tuple[str, ...] = ()
@@ -31,8 +31,8 @@ def slot(entity: str, key: str) -> str:
     return f"{entity} {key}"
 
 
-def evidence_for(case: Case, claim: Claim) -> list[Record]:
-    return case.records.all("evidence", about=claim.id)
+def evidence_for(case: Case, item: Claim | Record) -> list[Record]:
+    return case.records.all("evidence", about=item.id)
 
 
 def against(evidence: list[Record]) -> tuple[str, ...]:
@@ -53,10 +53,17 @@ def rivals(case: Case, claim: Claim, standing: list[Claim]) -> list[Claim]:
     return list(filter(differs, standing))
 
 
-def doubts_about(case: Case, claim: Claim) -> list[str]:
-    """The ids of the claims and the evidence that speak against it."""
-    others = rivals(case, claim, case.standing_on(claim.entity, claim.key)) if claim.key else []
-    return [*(other.id for other in others), *against(evidence_for(case, claim))]
+def _contradictions(case: Case, claim: Claim) -> list[Record]:
+    return case.records.all("finding", about=CONTRADICTION, status="open", citing=claim.id)
+
+
+def doubts_about(case: Case, item: Claim | Record) -> list[str]:
+    """The ids of the claims, the evidence and the judge's findings that speak against it."""
+    others: list[Claim | Record] = []
+    if isinstance(item, Claim):
+        others += rivals(case, item, case.standing_on(item.entity, item.key)) if item.key else []
+        others += _contradictions(case, item)
+    return [*(other.id for other in others), *against(evidence_for(case, item))]
 
 
 def _of_evidence(case: Case, claim: Claim) -> Iterator[Due]:
@@ -77,7 +84,7 @@ def _of_key(case: Case, entity: str, key: str, standing: list[Claim]) -> Iterato
         yield from _of_evidence(case, claim)
     for rule in case.config.engine.about(key, subject["type"]):
         excuses = case.standing_on(entity, rule.unless) if rule.unless else []
-        if excuses and all(claim.value not in (None, False) for claim in excuses):
+        if excuses and all(as_answer(one.value) == "true" and not doubts_about(case, one) for one in excuses):
             continue
         verdicts = {claim: rule.is_met_by(claim.value) for claim in standing}
         if met := [claim for claim, is_met in verdicts.items() if is_met]:
@@ -128,9 +135,15 @@ def recompute_claim(case: Case, claim: Claim) -> None:
         recompute_key(case, claim.entity, claim.key)
     else:
         _settle(case, claim.id, list(_of_evidence(case, claim)) if stands(claim) else [], WHOLE_CASE, "")
-    for finding in () if stands(claim) else case.records.all("finding", about=CONTRADICTION, status="open"):
-        if claim.id in finding.data["cites"]:
-            case.records.change(finding, "resolved")
+    for finding in () if stands(claim) else _contradictions(case, claim):
+        case.records.change(finding, "resolved")
+
+
+def recompute_record(case: Case, item: Record) -> None:
+    """For a relation or an obligation."""
+    opposed = against(evidence_for(case, item)) if item.status in ("active", "done") else ()
+    due = Due("contradicted", f"Evidence contradicts the {item.kind} {item.id}.", [item], "high", evidence=opposed)
+    _settle(case, item.id, [due] if opposed else [], WHOLE_CASE, "")
 
 
 def recompute_all(case: Case) -> None:

@@ -57,10 +57,13 @@ class Records:
     actor: str
 
     def _where(self, kind: str, filters: Json) -> tuple[str, list[object]]:
-        """A filter of None is no filter, and a list is any of its items."""
+        """A filter of None is no filter, and a list is any of its items. `citing` looks for an id in the data."""
         terms, parameters = ["case_id = ? AND kind = ?"], list[object]([self.case, kind])
         for column, wanted in filters.items():
-            if wanted is not None:
+            if column == "citing":
+                terms.append("instr(data, ?)")
+                parameters.append(json.dumps(wanted))
+            elif wanted is not None:
                 options = wanted if isinstance(wanted, list) else [wanted]
                 terms.append(f"{column} IN ({', '.join('?' * len(options))})")
                 parameters += options

@@ -1,12 +1,13 @@
 """Relations between entities, and expectations of claims that are still to come."""
 
 import json
-from datetime import date
+from typing import Unpack
 
 from credence.cases.case import Case, reads, writes
 from credence.cases.claims import Entity
-from credence.cases.fields import Json, Key, Limit, Name, Offset, Text, Value, as_text
-from credence.cases.recompute import recompute_key, slot
+from credence.cases.evidence import Evidence, attach, require_fresh_support
+from credence.cases.fields import Deadline, Json, Key, Limit, Name, Offset, Text, Value, as_text
+from credence.cases.recompute import recompute_key, recompute_record, slot
 from credence.cases.records import Record
 
 
@@ -15,14 +16,19 @@ def relation_name(data: Json) -> str:
 
 
 def relations_of(case: Case, entity: str) -> list[Record]:
-    query = "SELECT number FROM records WHERE case_id = ? AND kind = 'relation' AND instr(name, ?) ORDER BY number"
-    numbers = [number for (number,) in case.sql(query, case.name, f'"{entity}"')]
-    found = [case.record("entity", f"r{number}", "relation") for number in numbers]
+    found = case.records.all("relation", status=["active", "invalidated"], citing=entity)
     return [one for one in found if entity in (one.data["subject"], one.data["object"])]
 
 
 @writes
-def record_relation(case: Case, subject: Name, predicate: Key, object: Name, asserted_by: Name | None = None) -> Json:
+def record_relation(
+    case: Case,
+    subject: Name,
+    predicate: Key,
+    object: Name,
+    asserted_by: Name | None = None,
+    **evidence: Unpack[Evidence],
+) -> Json:
     """Relate two entities. A predicate that the ontology does not have is accepted, and marked so."""
     data: Json = {"subject": case.entity("subject", subject).id, "predicate": predicate}
     data |= {
@@ -31,11 +37,16 @@ def record_relation(case: Case, subject: Name, predicate: Key, object: Name, ass
     }
     name, by = relation_name(data), asserted_by or case.actor
     if known := case.records.one("relation", name=name):
+        if known.status == "invalidated":
+            require_fresh_support(case, known, evidence, known.data["reason"])
         relation = case.records.change(
             known, "active", asserted_by=list(dict.fromkeys([*known.data["asserted_by"], by]))
         )
     else:
         relation = case.records.add("relation", "active", data | {"asserted_by": [by]}, name=name)
+    if evidence:
+        attach(case, relation, evidence)
+    recompute_record(case, relation)
     return {"relation": relation.as_json(), "created": not known}
 
 
@@ -56,7 +67,7 @@ def record_expectation(
     entity: Entity = None,
     value: Value | None = None,
     description: Text | None = None,
-    due: date | None = None,
+    due: Deadline | None = None,
     phase: Key | None = None,
 ) -> Json:
     """Note that a key should get a value, or this very value. It is pending until a claim meets it."""

@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, model_validator
 
-from credence.cases.fields import ANY_CASE, Key, Name, Severity, Text, Value, as_number, as_text
+from credence.cases.fields import ANY_CASE, Key, Name, Severity, Text, Value, as_answer, as_number
 from credence.files import validate
 
 _ORDERS: dict[str, Callable[[float, float], bool]] = {
@@ -18,7 +18,7 @@ _ORDERS: dict[str, Callable[[float, float], bool]] = {
 
 
 class Rule(BaseModel, extra="forbid"):
-    """Opens a finding when a claim on `key` compares so with `value`, unless the key `unless` has a value."""
+    """Opens a finding when a claim on `key` compares so with `value`, unless the key `unless` is true."""
 
     id: Name
     message: Text
@@ -43,7 +43,7 @@ class Rule(BaseModel, extra="forbid"):
         if self.op == "absent" or value is None:
             return self.op == "absent" and value is None
         if self.op not in _ORDERS:
-            return (as_text(value).casefold() == as_text(self.value).casefold()) == (self.op == "==")
+            return (as_answer(value) == as_answer(self.value)) == (self.op == "==")
         number, bound = as_number(value), as_number(self.value)
         return None if number is None or bound is None else _ORDERS[self.op](number, bound)
 

@@ -12,18 +12,22 @@ _VERDICTS = {CONFIRMED: CONFIRMED, CORRECTED: CORRECTED, DISMISSED: DISMISSED, "
 _OF_THE_WORLD = set(PREFIXES) - {"snapshot", "decision", "hold"}
 
 
-def take_snapshot(case: Case, label: str | None) -> Record:
+def _now(case: Case) -> Json:
     seq, head = events.head(case.registry.connection)
     (last_claim,) = case.sql("SELECT coalesce(max(number), 0) FROM claims").fetchone()
     config = case.records.one("config")
-    data = {
-        "label": label,
-        "seq": seq,
-        "head": head,
-        "last_claim": last_claim,
-        "snapshot_meta": case.snapshot_meta or None,
-    }
-    return case.records.add("snapshot", "taken", data | {"config_version": config and config.data["version"]})
+    place = {"seq": seq, "head": head, "last_claim": last_claim, "config_version": config and config.data["version"]}
+    return place | {"snapshot_meta": case.snapshot_meta or None}
+
+
+def take_snapshot(case: Case, label: str | None) -> Record:
+    return case.records.add("snapshot", "taken", {"label": label, **_now(case)}, about=label)
+
+
+def snapshot_named(case: Case, field: str, name: str) -> Record:
+    """By id, or else the latest with this label."""
+    labelled = [] if case.by_id(name) else case.records.all("snapshot", about=name)
+    return labelled[-1] if labelled else case.record(field, name, "snapshot")
 
 
 @writes
@@ -64,9 +68,10 @@ def _changes(case: Case, start: int, end: int) -> list[Json]:
 
 
 @reads
-def diff_snapshots(case: Case, before: Name, after: Name, limit: Limit = 100, offset: Offset = 0) -> Json:
-    """What changed between two snapshots, in the world and in the agent. A null status: it did not exist yet."""
-    first, second = case.record("before", before, "snapshot").data, case.record("after", after, "snapshot").data
+def diff_snapshots(case: Case, before: Name, after: Name | None = None, limit: Limit = 100, offset: Offset = 0) -> Json:
+    """What changed, in the world and in the agent, between two snapshots (by id or label) or since one."""
+    first = snapshot_named(case, "before", before).data
+    second = snapshot_named(case, "after", after).data if after else _now(case)
     old, new = first["snapshot_meta"] or {}, second["snapshot_meta"] or {}
     meta = {
         name: {"before": old.get(name), "after": new.get(name)} for name in old | new if old.get(name) != new.get(name)

@@ -3,8 +3,19 @@
 import re
 
 
+class _Lazy:
+    """Compiling every word list takes longer than reading a prompt, and most prompts need few of them."""
+
+    def __init__(self, pattern: str) -> None:
+        self.pattern = pattern
+
+    def __getattr__(self, name: str) -> object:
+        setattr(self, name, found := getattr(re.compile(self.pattern, re.I), name))
+        return found
+
+
 def any_of(*patterns: str) -> re.Pattern[str]:
-    return re.compile(rf"\b(?:{'|'.join(patterns)})\b".replace("'", "['’]?"), re.I)
+    return _Lazy(rf"\b(?:{'|'.join(patterns)})\b".replace("'", "['’]?"))  # type: ignore[return-value]
 
 
 _CHECKED = (

@@ -28,6 +28,7 @@ app = typer.Typer(
 )
 for command in guard.COMMANDS:
     app.command()(command)
+app.command("import")(guard.import_registry)
 app.command()(compress.compress)
 app.command()(compress.check)
 app.command()(compress.audit)
@@ -74,17 +75,33 @@ def ghost_main() -> None:
     _run(judge, "credence-ghost")
 
 
+def _flush() -> None:
+    """Here, and not as Python exits, where a failure would be shown as its own."""
+    try:
+        sys.stdout.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        raise
+
+
 def _run(command: typer.Typer, name: str) -> None:
     _set_up_logging()
     choose_one_gpu()
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")  # As on input, whatever the locale.
     try:
-        command(prog_name=name)
+        try:
+            command(prog_name=name)
+        finally:
+            _flush()
     except CredenceError as error:
         sys.exit(f"error: {error}")
+    except BrokenPipeError:
+        sys.exit(1)
     except OSError as error:
         sys.exit(f"error: {error.filename}: {error.strerror}" if error.filename else f"error: {error}")
+    except MemoryError:
+        sys.exit("error: out of memory; give it a smaller input")
     except ModuleNotFoundError as error:
         for extra, modules in _EXTRAS.items():
             if error.name in modules:

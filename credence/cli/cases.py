@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Argument, Exit, Option, Typer
 
 from credence.cli.guard import AsJson, show
+from credence.errors import CredenceError
 
 if TYPE_CHECKING:
     from credence.cases import Credence
@@ -22,7 +23,10 @@ def _ledger() -> "Credence":
     from credence.cases import create_credence
     from credence.store.registry import PERSON
 
-    return create_credence(actor=PERSON)
+    ledger = create_credence(actor=PERSON)
+    if not Path(ledger.ledger.path).exists():
+        raise CredenceError(f"there is no store at {ledger.ledger.path}; run this in the project, or set CREDENCE_DB")
+    return ledger
 
 
 def _witness(path: Path | None) -> "Checkpoint | None":
@@ -34,6 +38,8 @@ def _witness(path: Path | None) -> "Checkpoint | None":
 
 def _show_decision(decision: dict[str, Any]) -> None:
     show(f"{decision['id']:<6} {decision['standing']}: {decision['decision']}")
+    if "warning" in decision:
+        show(f"         {decision['warning']}")
     for change in decision["changes"]:
         rivals = f", by {', '.join(change['contested_by'])}" * bool(change["contested_by"])
         show(f"         {change['id']}: {change['change'].replace('_', ' ')} (now {change['status']}){rivals}")
@@ -93,7 +99,11 @@ def hold(
     point: Annotated[str | None, Option(help="The intervention point that this is.")] = None,
 ) -> None:
     """Tell the agent to stop. It sees the hold in every answer from the ledger."""
-    show(f"{case} is held ({_ledger().hold_case(reason, point, case=case)['hold']['id']}).")
+    ledger = _ledger()
+    show(f"{case} is held ({ledger.hold_case(reason, point, case=case)['hold']['id']}).")
+    index = ledger.get_index(case=case)
+    if going_on := [name for name in index["cases"][1:] if name not in index["held_cases"]]:
+        show(f"Not held: {', '.join(going_on)}. Hold each with --case.")
 
 
 @app.command()
@@ -109,10 +119,10 @@ def release(
 
 @app.command()
 def verify(witness: Witness = None, case: CaseName = "default", as_json: AsJson = False) -> None:
-    """Check the log. Exits with 1 if it is broken, and 2 if that cannot be told."""
+    """Check the log. Exits with 3 if it is broken, and 4 if that cannot be told."""
     result = _ledger().verify_chain(_witness(witness), case=case)
     print(json.dumps(result) if as_json else result)
-    raise Exit(("ok", "broken", "indeterminate").index(result["verdict"]))
+    raise Exit({"ok": 0, "broken": 3, "indeterminate": 4}[result["verdict"]])
 
 
 @app.command()

@@ -156,6 +156,17 @@ def history(claim_id: ClaimId, as_json: AsJson = False) -> None:
         show(f"{timestamp(event.time)}  {event.kind:<10}  {event.actor:<6}  {details}")
 
 
+def import_registry(
+    file: Annotated[Path, Argument(help="credence-guard's database. It is only read.")] = Path("epistemic_registry.db"),
+) -> None:
+    """Bring your claims over from credence-guard."""
+    from credence.agents import importing
+    from credence.store.location import store_path
+
+    counts = importing.import_registry(file, store_path())
+    print(f"Imported: {', '.join(f'{count} {status}' for status, count in counts.items()) or 'nothing new'}.")
+
+
 def stats(as_json: AsJson = False) -> None:
     """Counts of claims, blocks and feedback."""
     from credence.guard.feedback import statistics

@@ -4,11 +4,11 @@ import math
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Exit, Option, Typer
+from typer import Argument, Context, Exit, Option, Typer
 
 from credence.errors import CredenceError
 
-bench = Typer(help="Benchmarks.", no_args_is_help=True)
+bench = Typer()
 
 RecipeName = Annotated[str, Argument(help="quick, cpu, phi2, phi2-4bit, or a YAML file.")]
 Overrides = Annotated[list[str] | None, Option("--set", help="Override a field, as in dpo.beta=0.2. Repeatable.")]
@@ -143,6 +143,22 @@ def compare(runs: Annotated[list[Path], Argument(help="Evaluated run folders.")]
     from credence.evals.results import comparison_tables
 
     print_tables(comparison_tables(runs))
+
+
+@bench.callback(invoke_without_command=True)
+def bench_all(
+    context: Context,
+    peer: Annotated[Path | None, Option(help="The Python of an environment that has credence-guard.")] = None,
+    llmlingua: Annotated[Path | None, Option(help="The Python of an environment that has llmlingua.")] = None,
+) -> None:
+    """Time every feature but training, in about ten minutes; or name one benchmark."""
+    if context.invoked_subcommand:
+        return
+    from credence.evals.overall_bench import rows, shown
+
+    print("| | Through | Median | High | |\n|---|---|---|---|---|")
+    for row in rows(peer, llmlingua):
+        print(f"| {row.what} | {row.through} | {shown(row.median)} | {shown(row.high)} | {row.beside} |", flush=True)
 
 
 @bench.command("train")

@@ -81,7 +81,7 @@ def is_transcript(records: list[Any]) -> bool:
 
 def transcript_message(line: Any) -> dict[str, Any] | None:
     """Nothing for bookkeeping, for a subagent's lines, and for what the client wrote in the user's name."""
-    if not isinstance(line, dict) or line.get("type") not in ("user", "assistant"):
+    if not isinstance(line, dict) or str(line.get("type")).lower() not in ("user", "assistant"):
         return None
     if line.get("isMeta") or line.get("isSidechain") or line.get("promptSource") == "system":
         return None
@@ -94,4 +94,4 @@ def transcript_message(line: Any) -> dict[str, Any] | None:
             if not (command[2] or "").strip():
                 return None
             content = f"{command[1]} {command[2]}"
-    return {"role": line["type"], "content": content}
+    return {"role": line["type"].lower(), "content": content}

@@ -12,6 +12,7 @@ from credence.claims.values import Token, identifiers, mentions, numbers, respel
 from credence.compress.conversation import AnyCase
 from credence.compress.doubt import DoubtReader
 from credence.compress.format import DOUBT_LABEL
+from credence.files import Typed
 
 Outcome = Literal["doubted", "flat", "absent"]
 
@@ -28,7 +29,7 @@ _FILLER = {
 _SUPPORTED_SHARE = 0.8
 
 
-class Claim(BaseModel):
+class Claim(Typed):
     subject: str
     values: Annotated[list[Annotated[str, Field(min_length=1)]], Field(min_length=1)]
     status: Annotated[Literal["uncertain", "certain"], AnyCase]

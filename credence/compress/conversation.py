@@ -6,12 +6,12 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, Any, Literal, TypeVar, get_args
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, field_validator
+from pydantic import AfterValidator, BeforeValidator, field_validator
 from pydantic_core import to_jsonable_python
 
 from credence.compress.blocks import flattened_messages, is_transcript, transcript_message
 from credence.errors import CredenceError
-from credence.files import display_name, json_records, read_text, validate
+from credence.files import Typed, display_name, json_records, lower_keys, read_text, validate
 
 Role = Literal["user", "assistant", "system", "tool"]
 ROLES: tuple[Role, ...] = get_args(Role)
@@ -35,7 +35,7 @@ AnyCase = BeforeValidator(_lowered)
 PlainText = Annotated[str, AfterValidator(plain)]
 
 
-class Message(BaseModel):
+class Message(Typed):
     role: Role
     content: PlainText
 
@@ -45,7 +45,7 @@ class Message(BaseModel):
         return _ROLE_ALIASES.get(_lowered(role), _lowered(role)) if isinstance(role, str) else role
 
 
-class Dialogue(BaseModel):
+class Dialogue(Typed):
     id: str | int
     messages: list[Message]
 
@@ -89,6 +89,8 @@ def messages_of(record: Any, place: str) -> list[Message]:
         return [validate(Message, one, place) for one in flattened_messages(record)]
     except ValueError as error:
         raise CredenceError(f"{place}: {error}") from error
+    except RecursionError as error:
+        raise CredenceError(f"{place}: nested too deeply") from error
 
 
 def as_messages(conversation: Any) -> list[Message]:
@@ -119,11 +121,11 @@ def read_dialogue(path: Path, kind: type[AnyDialogue]) -> AnyDialogue:
     text, name = read_text(path), display_name(path)
     if looks_like_json(path, text):
         records = list(json_records(text, name))
-        if records and isinstance(records[0][1], dict) and "messages" in records[0][1]:
+        if records and isinstance(records[0][1], dict) and "messages" in lower_keys(records[0][1]):
             if len(records) > 1:
                 raise CredenceError(f"{records[1][0]}: a second conversation; pass --jsonl to read each")
             place, record = records[0]
-            return validate(kind, {**record, "id": name}, place)
+            return validate(kind, {**lower_keys(record), "id": name}, place)
         if is_transcript([record for _, record in records]):
             # The lines that a compaction summarised are all still there.
             spoken = (

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from credence.data.dataset import ANNOTATIONS, SPLITS, Dataset, dataset_hash
 from credence.errors import CredenceError
-from credence.files import write_text
+from credence.files import replacing_files_in, write_text
 
 _TITLE = "# Credence preference triples"
 
@@ -21,8 +21,11 @@ def require_dataset_folder(folder: Path) -> None:
 
 def write_dataset(dataset: Dataset, folder: Path, origin: str = "the Credence corpus (model-written, MIT)") -> None:
     require_dataset_folder(folder)
-    # Marks the folder as ours first, so that an interrupted build can be repeated.
-    write_text(folder / "README.md", _TITLE)
+    with replacing_files_in(folder) as aside:
+        _write(dataset, aside, origin)
+
+
+def _write(dataset: Dataset, folder: Path, origin: str) -> None:
     dataset.write(folder)
     triples = [triple for split in dataset.splits.values() for triple in split]
     files = "".join(f"  - split: {split}\n    path: {split}.jsonl\n" for split in SPLITS)

@@ -7,7 +7,7 @@ from functools import cached_property, partial
 from pathlib import Path
 from typing import Self, TypeVar
 
-from pydantic import BaseModel, model_validator
+from pydantic import model_validator
 
 from credence.claims.cues import cues
 from credence.claims.sentences import clauses, sentences
@@ -16,7 +16,17 @@ from credence.compress.check import Check, Claim, check_summary
 from credence.compress.conversation import Conversation, PlainText
 from credence.compress.format import Line, Summary, claim_lines, listed_cues, readable
 from credence.errors import CredenceError
-from credence.files import display_name, json_records, jsonl_files, read_records, read_text, shipped, validate
+from credence.files import (
+    Typed,
+    display_name,
+    json_records,
+    jsonl_files,
+    lower_keys,
+    read_records,
+    read_text,
+    shipped,
+    validate,
+)
 
 log = logging.getLogger(__name__)
 AnyConversation = TypeVar("AnyConversation", bound=Conversation)
@@ -50,12 +60,12 @@ def _length_apart(first: str, second: str) -> int:
     return abs(len(first) - len(second))
 
 
-class Superseded(BaseModel):
+class Superseded(Typed):
     value: str
     quote: str
 
 
-class Flip(BaseModel):
+class Flip(Typed):
     """Replacing one passage gives the claim the opposite status, and this quote."""
 
     find: str
@@ -155,12 +165,13 @@ def read_sources(paths: Iterable[Path]) -> tuple[list[Source], list[Conversation
     """The annotated conversations in these files, and those that have no `claims` yet."""
     sources, unannotated, completed = [], [], 0
     for path in paths:
-        for place, record in json_records(read_text(path), display_name(path)):
+        for place, typed in json_records(read_text(path), display_name(path)):
+            record = lower_keys(typed)
             if not isinstance(record, dict) or "claims" not in record:
                 unannotated.append(validate(Conversation, record, place))
                 continue
             case = validate(Case, record, place)
-            if "gist" not in record or any("quote" not in claim for claim in record["claims"]):
+            if "gist" not in record or any("quote" not in lower_keys(claim) for claim in record["claims"]):
                 completed += 1
                 record = {"gist": _opening(case), **record} | {
                     "claims": [

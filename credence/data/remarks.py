@@ -7,18 +7,16 @@ from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import Annotated, TypeVar
 
-from pydantic import BaseModel
-
 from credence.claims.labels import TRACKED, Label
 from credence.compress.conversation import AnyCase, PlainText, looks_like_json
 from credence.errors import CredenceError
-from credence.files import display_name, json_records, jsonl_files, read_records, read_text, validate
+from credence.files import Typed, display_name, is_sheet, json_records, jsonl_files, read_records, read_text, validate
 
 log = logging.getLogger(__name__)
 Item = TypeVar("Item")
 
 
-class Text(BaseModel):
+class Text(Typed):
     id: str | int
     text: PlainText
 
@@ -35,6 +33,8 @@ class Remark(Text):
 
 def read_texts(path: Path) -> list[Text]:
     """`{"id", "text"}` records, or plain text with one remark on each line."""
+    if is_sheet(path):
+        return read_records(path, Text)
     content, name = read_text(path), display_name(path)
     if looks_like_json(path, content):
         return [validate(Text, record, place) for place, record in json_records(content, name)]

@@ -16,7 +16,6 @@ from credence.compress.compressor import adapter_writer, compress_all
 from credence.compress.format import transcript
 from credence.evals.ghost_bench import PRINTS_PEAK
 from credence.evals.studies import llmlingua, material
-from credence.evals.studies.systems import RATIO
 
 _CONVERSATIONS, _ROUNDS, _CHARACTERS_A_TOKEN = 40, 3, 4.4
 
@@ -54,16 +53,18 @@ def _growth(tokens: int) -> Growth:
     )
 
 
-def benchmark_compression(python: Path | None, sizes: Sequence[int]) -> CompressBenchmark:
-    some, writer = [case.messages for case in material.conversations()[:_CONVERSATIONS]], adapter_writer()
+def benchmark_compression(python: Path | None, sizes: Sequence[int], *, with_adapter: bool = True) -> CompressBenchmark:
+    some = [case.messages for case in material.conversations()[:_CONVERSATIONS]]
+    writer = adapter_writer() if with_adapter else None
     compress_all(some[:2], writer)
     timers: dict[str, Callable[[], float]] = {
         "extractive, one at a time": lambda: _seconds(lambda: [compress_all([one]) for one in some]),
         "extractive, batched": lambda: _seconds(lambda: compress_all(some)),
-        "adapter with repair, batched": lambda: _seconds(lambda: compress_all(some, writer)),
     }
+    if writer:
+        timers["adapter with repair, batched"] = lambda: _seconds(lambda: compress_all(some, writer))
     if python:
-        timers["LLMLingua-2"] = lambda: llmlingua.compressed(python, list(map(transcript, some)), 1 / RATIO)[1]
+        timers["LLMLingua-2"] = lambda: llmlingua.compressed(python, list(map(transcript, some)), 1 / material.RATIO)[1]
     rounds = [{name: timer() / len(some) for name, timer in timers.items()} for _ in range(_ROUNDS)]
     spread = {name: [pick(one[name] for one in rounds) for pick in (min, median, max)] for name in timers}
     return CompressBenchmark(cores=os.cpu_count(), seconds_a_conversation=spread, growth=list(map(_growth, sizes)))

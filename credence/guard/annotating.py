@@ -1,5 +1,6 @@
 """Marking findings with a comment. Pygments decides what is a comment in the file, and where one may go."""
 
+import os
 import re
 from bisect import bisect_right
 from collections.abc import Iterable
@@ -12,6 +13,7 @@ from pygments.token import Comment, is_token_subtype
 
 from credence.files import write_text
 from credence.guard.matching import ANNOTATION, Finding
+from credence.guard.scanner import LONE_CR
 from credence.store.claim import CORRECTED
 
 _SYNTAXES = ("# {}", "// {}", "-- {}", "<!-- {} -->", "/* {} */", "; {}", "% {}", "(* {} *)", ".. {}")
@@ -75,6 +77,8 @@ def _annotate_file(path: Path, findings: list[Finding]) -> list[Finding]:
     try:
         text = path.read_bytes().decode()
     except UnicodeDecodeError:
+        return []
+    if LONE_CR.search(text) or not os.access(path, os.W_OK):
         return []
     mark, lexer = text[: text.startswith("\ufeff")], _lexer(path)
     lines, wanted, accepted = text[len(mark) :].split("\n"), dict[int, str](), dict[int, str]()

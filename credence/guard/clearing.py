@@ -190,4 +190,13 @@ def settled_by(sentences: list[Sentence], claims: list[Claim], turn: int) -> Out
     outcome = Outcome()
     for clauses, within_reach in _reports(sentences, claims) if claims else ():
         _Report(clauses, within_reach, turn, outcome).settle()
+    plain = [
+        clause
+        for sentence in sentences
+        for clause in sentence.clauses
+        if not (clause.is_unsure or clause.is_instruction)
+    ]
+    if any(stance.agrees(clause.text) for clause in plain):
+        repeated = [mention.forms for clause in plain for mention in clause.mentions]
+        outcome.unclear += [claim for claim in claims if any(is_same_value(forms, claim.forms) for forms in repeated)]
     return outcome

@@ -55,6 +55,7 @@ POINTS: dict[str, float] = {
     "same unit": 6,
     "a unit on a count": -7,
     "other unit": -6,
+    "written with another unit": -10,
     "an index": -9,
     "other role": -9,
     "subject in name": 1,
@@ -147,6 +148,9 @@ def evidence(
         found["inside a name"] = is_part
     else:
         found["a factor"], found["set to it"] = is_part, context.is_whole_value
+        found["written with another unit"] = bool(
+            units and "" not in (*units, *meant) and meant and not units & set(meant)
+        )
         units = units or (set() if is_part else context.units)
         if units & set(meant) - {""}:
             found["same unit"] = 1

@@ -1,5 +1,6 @@
 """The observer: a person's prompt registers new claims, and confirms, corrects or reopens earlier ones."""
 
+import math
 import os
 import re
 from dataclasses import dataclass, field
@@ -58,11 +59,9 @@ class _Turn:
     def __init__(self, registry: Registry, sentences: list[Sentence], question: str, observed: Observed) -> None:
         self.registry, self.sentences, self.question, self.observed = registry, sentences, question, observed
         recent = registry.recent()
-        self.turn, self.remembered, self.room = (
-            recent.turn + 1,
-            recent.settled,
-            _cap(observed) - registry.count(OPEN, of_conversation=True),
-        )
+        self.turn, self.remembered = recent.turn + 1, recent.settled
+        # The cap keeps a project's store in bounds. A scratch one holds a single conversation.
+        self.room = _cap(observed) - registry.count(OPEN, of_conversation=True) if registry.path else math.inf
         self.refused: list[Statement] = []
         # A person speaks of earlier claims before or after a long paste, not inside it.
         half = _MOST_SENTENCES_BACK // 2
@@ -104,10 +103,13 @@ class _Turn:
         self.observed.cleared += [*outcome.confirmed, *outcome.corrected]
         for sentence in self.ends:
             sentence.forget(outcome.spent)
-        unclear = [one.id for one in dict.fromkeys(outcome.unclear) if one.status == OPEN and one.turn > self.turn - 5]
+        unclear = [one.id for one in dict.fromkeys(outcome.unclear) if one.status == OPEN and self._is_in_mind(one)]
         if unclear:
             advice = f"If that was a confirmation, type: credence verify {unclear[0]}"
             self.observed.problems.append(f"Still unconfirmed: {', '.join(unclear[:5])}. {advice}")
+
+    def _is_in_mind(self, claim: Claim) -> bool:
+        return claim.turn > self.turn - 5 or closeness(self.text, claim) >= 1
 
     def _doubt_again(self) -> None:
         earlier = dict(self.remembered)
@@ -210,19 +212,25 @@ def observe(
         _Turn(registry, sentences, question, observed).take(speaker)
 
 
-def register(registry: Registry, text: str, speaker: str) -> list[Claim]:
-    """Track every value in the text, or the text itself if it has none. A known claim is returned as it is."""
-    sentences, claims = read_prompt(text), []
+def track(registry: Registry, sentences: list[Sentence], speaker: str) -> list[Claim]:
+    """In the caller's transaction: each value, or else each sentence. A known claim is returned as it is."""
     wanted: list[tuple[int, Mention | None]] = [(at, one) for at, said in enumerate(sentences) for one in said.mentions]
-    if not sentences:
+    observed, claims = Observed(), []
+    recent, room = registry.recent(), _cap(observed) - registry.count(OPEN, of_conversation=True)
+    if observed.problems:
+        raise CredenceError(observed.problems[0])
+    for index, mention in wanted or [(at, None) for at in range(len(sentences))]:
+        statement = statement_of(sentences, index, mention)
+        statement.label, statement.speaker = "hedged" if statement.doubt else "ghost", speaker
+        twin = next((claim for claim in _alike(registry, statement) if is_same_claim(statement, claim)), None)
+        if not twin and (room := room - 1) < 0:
+            raise CredenceError(f"the cap on open claims is reached; clear some, or raise {CAP}")
+        claims.append(twin or registry.add(statement, recent.turn))
+    return claims
+
+
+def register(registry: Registry, text: str, speaker: str) -> list[Claim]:
+    if not (sentences := read_prompt(text)):
         raise CredenceError("there is nothing to register")
     with registry.writing():
-        recent, room = registry.recent(), _cap(Observed()) - registry.count(OPEN, of_conversation=True)
-        for index, mention in wanted or [(at, None) for at in range(len(sentences))]:
-            statement = statement_of(sentences, index, mention)
-            statement.label, statement.speaker = "hedged" if statement.doubt else "ghost", speaker
-            twin = next((claim for claim in _alike(registry, statement) if is_same_claim(statement, claim)), None)
-            if not twin and (room := room - 1) < 0:
-                raise CredenceError(f"the cap on open claims is reached; clear some, or raise {CAP}")
-            claims.append(twin or registry.add(statement, recent.turn))
-    return claims
+        return track(registry, sentences, speaker)

@@ -1,6 +1,5 @@
 """A prompt as a client hands it over. Not every prompt is a person's."""
 
-import hashlib
 import re
 
 from credence.claims.secrets import without_secrets
@@ -14,6 +13,8 @@ _COMMAND = re.compile(r"[\s`/!]*credence[ :](verify|dismiss) +(c?\d+)\b([^\n`]{0
 
 
 def _digest(prompt: str) -> str:
+    import hashlib
+
     return hashlib.sha256(" ".join(prompt.split()).encode(errors="replace")).hexdigest()
 
 
@@ -26,7 +27,8 @@ def note_scheduled(prompt: str, cwd: str) -> None:
 def _is_machines(prompt: str, registry: Registry) -> bool:
     if prompt.lstrip().startswith("<task-notification>"):
         return True
-    return _digest(prompt) in (event.data["sha256"] for event in events.of_kind(registry.connection, "scheduled"))
+    scheduled = {event.data["sha256"] for event in events.of_kind(registry.connection, "scheduled")}
+    return bool(scheduled) and _digest(prompt) in scheduled
 
 
 def observe_prompt(prompt: str, cwd: str, question: str = "") -> tuple[str, str]:

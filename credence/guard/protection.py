@@ -7,7 +7,7 @@ from credence.guard.commands import only_reads
 from credence.guard.shell import Command
 from credence.store.location import FOLDER, is_in_store
 
-_FOR_A_PERSON = {"verify", "dismiss", "uninstall", "feedback", "--repair"}
+_FOR_A_PERSON = {"verify", "dismiss", "uninstall", "feedback", "import", "--repair"}
 _OBSERVERS = {"credence-observer", "credence.observer", "credence-gate", "credence.hooks"}
 _REMOVERS = {"rm", "mv", "rmdir", "shred", "trash", "Remove-Item"}
 

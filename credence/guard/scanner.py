@@ -1,6 +1,7 @@
 """The scanner: unconfirmed and stale values in files."""
 
 import os
+import re
 import subprocess
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
@@ -14,6 +15,7 @@ from credence.store.location import FOLDER
 from credence.store.registry import Recent, Registry
 
 HIGH_RISK, UNVERIFIED, CHECK = "high risk", "unverified", "check"
+LONE_CR = re.compile(r"\r(?!\n)")
 _LOW_CONFIDENCE = 0.2
 _NOT_SOURCE = {".git", FOLDER, ".venv", "venv", "node_modules", "__pycache__"}
 
@@ -65,7 +67,7 @@ def on_disk(paths: Iterable[Path]) -> Iterator[tuple[str, bytes | OSError]]:
         for file in filter(Path.is_file, _files_under(path) if path.is_dir() else [path]):
             try:
                 with file.open("rb") as stream:
-                    yield str(file), stream.read(MAX_CHARACTERS + 1)
+                    yield str(file), stream.read(min(file.stat().st_size, MAX_CHARACTERS) + 1)
             except OSError as error:
                 yield str(file), error
 
@@ -87,7 +89,7 @@ def scan(files: Iterable[tuple[str, bytes | OSError]], registry: Registry) -> Sc
         elif b"\0" in content:
             result.skipped.append(f"{path}: not UTF-8 text")
         else:
-            lines = content.decode("utf-8-sig", "replace").split("\n")
+            lines = LONE_CR.sub("\n", content.decode("utf-8-sig", "replace")).split("\n")
             found = matcher.findings(path, lines, list(range(len(lines))))
             result.findings += {(finding.number, finding.claim.number): finding for finding in found}.values()
             result.files += 1

@@ -11,19 +11,19 @@ from safetensors import SafetensorError, safe_open
 from transformers import AutoConfig, AutoModelForCausalLM, AutoTokenizer, BitsAndBytesConfig
 
 from credence.errors import CredenceError
-from credence.hub import explained, is_out_of_reach
+from credence.hub import explained, is_only_in_cache
 from credence.llm.adapter import ADAPTER_WEIGHTS
 from credence.llm.attention import BLOCKED_ATTENTION
 from credence.llm.hardware import detect_hardware
 
 
 def _config(name: str) -> Any:
-    return AutoConfig.from_pretrained(name, local_files_only=is_out_of_reach(name))
+    return AutoConfig.from_pretrained(name, local_files_only=is_only_in_cache(name))
 
 
 def load_tokenizer(name: str) -> Any:
     with explained(f"cannot load the tokenizer of “{name}”"):
-        return AutoTokenizer.from_pretrained(name, config=_config(name), local_files_only=is_out_of_reach(name))
+        return AutoTokenizer.from_pretrained(name, config=_config(name), local_files_only=is_only_in_cache(name))
 
 
 def load_base(name: str, dtype: torch.dtype, *, stock: bool = False, in_4bit: bool = False) -> Any:
@@ -40,7 +40,7 @@ def load_base(name: str, dtype: torch.dtype, *, stock: bool = False, in_4bit: bo
         return AutoModelForCausalLM.from_pretrained(
             name,
             config=config,
-            local_files_only=is_out_of_reach(name),
+            local_files_only=is_only_in_cache(name),
             dtype=dtype,
             attn_implementation=BLOCKED_ATTENTION if is_blocked else "sdpa",
             device_map={"": hardware.place},
@@ -56,6 +56,8 @@ def attach(base: Any, adapter: Path, *, trainable: bool = False) -> Any:
             model = PeftModel.from_pretrained(base, str(adapter), is_trainable=trainable)
         with safe_open(adapter / ADAPTER_WEIGHTS, "pt") as weights:
             unmatched = set(weights.keys()) ^ set(get_peft_model_state_dict(model, save_embedding_layers=False))
+    except torch.OutOfMemoryError:
+        raise
     except (SafetensorError, RuntimeError, ValueError) as error:
         raise CredenceError(f"{problem}: {' '.join(str(error).split())[:300]}") from error
     if unmatched:

@@ -110,7 +110,10 @@ class LocalModel:
         rows, finished = list(range(len(prompts))), set[int]()
         while True:
             logits = self._model(input_ids=inputs, attention_mask=attended, position_ids=positions, cache=cache).logits
-            inputs, positions = logits.argmax(-1), positions + 1
+            best, inputs = logits.max(-1)
+            if not best.isfinite().all():
+                raise CredenceError(f"the model's scores are not finite in {self._model.dtype}; its weights overflow")
+            positions = positions + 1
             for row, token in zip(rows, inputs[:, 0].tolist(), strict=True):
                 if row not in finished:
                     written[row].append(token)

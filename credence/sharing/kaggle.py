@@ -24,14 +24,16 @@ def stage(name: str, user: str, source: str, out: Path, *, resume: bool) -> list
         raise CredenceError(f"--source {source}: give a wheel that exists, or a git URL that starts with https://")
     if re.search(r"://[^/]*@", source):
         raise CredenceError("--source holds a login, which would be saved in the notebook; use a wheel")
-    metadata = json.loads(read_text(shipped("kaggle") / name / _METADATA))
-    notebook = json.loads(read_text(shipped("kaggle") / name / metadata["code_file"]))
+    # Staging again keeps the user's edits.
+    origin = out if (out / f"{name}.ipynb").exists() and (out / _METADATA).exists() else shipped("kaggle") / name
+    metadata, notebook = (json.loads(read_text(origin / file)) for file in (_METADATA, f"{name}.ipynb"))
     metadata["id"] = f"{user}/{metadata['id'].partition('/')[2]}"
-    metadata["kernel_sources"] = [metadata["id"]] * resume
-    metadata["dataset_sources"] = [f"{user}/credence-wheel"] * is_wheel
+    wheel = f"{user}/credence-wheel"
+    for field, own, is_wanted in (("kernel_sources", metadata["id"], resume), ("dataset_sources", wheel, is_wheel)):
+        metadata[field] = [one for one in metadata[field] if one != own] + [own] * is_wanted
     commands = [["kaggle", "kernels", "push", "-p", str(out)]]
     if is_wheel:
-        dataset = {"id": metadata["dataset_sources"][0], "title": "credence-wheel", "licenses": [{"name": "other"}]}
+        dataset = {"id": wheel, "title": "credence-wheel", "licenses": [{"name": "other"}]}
         write_text(out / "wheel" / "dataset-metadata.json", json.dumps(dataset, indent=1))
         shutil.copyfile(source, out / "wheel" / Path(source).name)
         commands.insert(0, ["kaggle", "datasets", "create", "-p", str(out / "wheel")])
@@ -39,7 +41,8 @@ def stage(name: str, user: str, source: str, out: Path, *, resume: bool) -> list
     elif not source.startswith("git+") and not source.endswith(".whl"):
         source = f"git+{source}"
     for cell in notebook["cells"]:
-        cell["source"] = [f"{_SETTING}{source!r}\n" if line.startswith(_SETTING) else line for line in cell["source"]]
-    write_text(out / metadata["code_file"], json.dumps(notebook, indent=1))
+        lines = "".join(cell["source"]).splitlines(keepends=True)
+        cell["source"] = [f"{_SETTING}{source!r}\n" if line.startswith(_SETTING) else line for line in lines]
+    write_text(out / f"{name}.ipynb", json.dumps(notebook, indent=1))
     write_text(out / _METADATA, json.dumps(metadata, indent=1))
     return commands

@@ -17,11 +17,21 @@ from credence.training.trainers import NonFiniteError
 _WHOLE = "whole"
 
 
+def _is_whole(checkpoint: Path) -> bool:
+    """The mark lists each file's size: on a Drive folder, it may arrive before they do."""
+    mark = checkpoint / _WHOLE
+    return mark.exists() and set(mark.read_text().splitlines()) <= set(_sizes(checkpoint))
+
+
+def _sizes(checkpoint: Path) -> list[str]:
+    return [f"{path.stat().st_size} {path.relative_to(checkpoint)}" for path in checkpoint.rglob("*.*")]
+
+
 def last_whole_checkpoint(folder: Path) -> Path | None:
     """Also removes checkpoints whose writing was cut short."""
     whole = []
     for checkpoint in folder.glob("checkpoint-*"):
-        if (checkpoint / _WHOLE).exists():
+        if _is_whole(checkpoint):
             whole.append(checkpoint)
         elif is_first_process():
             shutil.rmtree(checkpoint)
@@ -70,7 +80,9 @@ class StageProgress(TrainerCallback):
 
     def on_save(self, args: Any, state: Any, control: Any, **_: Any) -> None:
         wait_for_all()  # Each process adds its own random state.
-        (Path(args.output_dir) / f"checkpoint-{state.global_step}" / _WHOLE).touch()
+        checkpoint = Path(args.output_dir) / f"checkpoint-{state.global_step}"
+        if is_first_process():
+            (checkpoint / _WHOLE).write_text("\n".join(_sizes(checkpoint)))
 
     def on_train_end(self, args: Any, state: Any, control: Any, **_: Any) -> None:
         self._bar.close()

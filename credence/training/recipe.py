@@ -4,16 +4,16 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, Literal, TypeVar
 
-from pydantic import BaseModel, ConfigDict, NonNegativeFloat, NonNegativeInt, PositiveFloat, PositiveInt
+from pydantic import ConfigDict, NonNegativeFloat, NonNegativeInt, PositiveFloat, PositiveInt
 
 from credence.errors import CredenceError
-from credence.files import Model, parse_yaml, read_text, shipped, validate
+from credence.files import Model, Typed, parse_yaml, read_text, shipped, validate
 
 STAGES = ("sft", "dpo")
 Row = TypeVar("Row")
 
 
-class Stage(BaseModel):
+class Stage(Typed):
     """Fields other than ours go to the stage's config: `TrainingArguments` for SFT, `DPOConfig` for DPO."""
 
     model_config = ConfigDict(extra="allow")
@@ -31,7 +31,7 @@ class DpoStage(Stage):
     on_policy: bool = False
 
 
-class Recipe(BaseModel):
+class Recipe(Typed):
     model_config = ConfigDict(extra="forbid")
     model_name_or_path: str
     dtype: Literal["auto", "float16", "bfloat16", "float32"] = "auto"

@@ -13,14 +13,14 @@ from filelock import FileLock, Timeout
 from pydantic import BaseModel
 
 from credence.errors import CredenceError
-from credence.files import read_json, write_json
+from credence.files import ASIDE, read_json, write_json
 from credence.training.recipe import Recipe
 
 _PACKAGES = ("credence-ai", "torch", "transformers", "trl", "peft", "datasets", "accelerate")
 RECORD = "run.json"
 _LOCK = ".lock"
 # All that a run writes in its folder. Overwriting removes these and nothing else.
-_CONTENTS = ("data", "checkpoints", "adapters", "eval", "dpo-pairs.jsonl", RECORD, RECORD + ".tmp")
+_CONTENTS = ("data", "checkpoints", "adapters", "eval", "dpo-pairs.jsonl", RECORD)
 
 
 class StageRecord(BaseModel):
@@ -85,7 +85,7 @@ def versions() -> dict[str, str]:
 
 def lock_folder(folder: Path, record: str) -> AbstractContextManager[object]:
     """Against other processes. The folder must be empty, or hold a run with this record."""
-    if not (folder / record).exists() and any(path.name not in (_LOCK, record + ".tmp") for path in folder.glob("*")):
+    if not (folder / record).exists() and any(not path.name.startswith((_LOCK, ASIDE)) for path in folder.glob("*")):
         raise CredenceError(f"{folder} is not empty and is not a run folder; choose another with --out")
     folder.mkdir(parents=True, exist_ok=True)
     try:

@@ -1,5 +1,6 @@
 """The SFT and DPO trainers. Both score through the shared prefix, and both add the qualifier term."""
 
+import math
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
@@ -9,7 +10,7 @@ from typing import Any
 import torch
 from datasets import Dataset, load_from_disk
 from torch.nn.utils.rnn import pad_sequence
-from transformers import Trainer
+from transformers import Trainer, TrainerCallback
 from transformers.modeling_layers import GradientCheckpointingLayer
 from trl.trainer.dpo_trainer import DataCollatorForPreference, DPOTrainer
 
@@ -19,6 +20,9 @@ from credence.training.examples import Example, packed_length, tokenise
 from credence.training.processes import is_first_process, wait_for_all
 from credence.training.recipe import Recipe
 from credence.training.shared_prefix import Scores, score_summaries
+
+# The loss scale starts at 2**16, and each skipped step halves it.
+_MOST_SKIPPED = 20
 
 
 class NonFiniteError(CredenceError):
@@ -160,11 +164,28 @@ class PreferenceTrainer(DPOTrainer):
         return finite(preference_loss + self._qualifier(scores, inputs["status_weights"]), self)
 
 
+class _GradientWatch(TrainerCallback):
+    """In fp16 a step whose gradient overflows is skipped, so a run could end well having learned nothing."""
+
+    def __init__(self, trainer: Trainer) -> None:
+        self._trainer, self._in_a_row = trainer, 0
+
+    def on_log(self, args: Any, state: Any, control: Any, **details: Any) -> None:
+        if "grad_norm" in details["logs"]:
+            self._in_a_row = 0 if math.isfinite(details["logs"]["grad_norm"]) else self._in_a_row + 1
+        if self._in_a_row >= _MOST_SKIPPED:
+            raise NonFiniteError("gradients", self._trainer)
+
+
 def build_trainer(recipe: Recipe, stage: str, model: Any, config: Any, tokenizer: Any, rows: Sequence[Triple]) -> Any:
     examples = [tokenise(triple, tokenizer, recipe.stage(stage).doubt_weight) for triple in rows]
+    trainer: Trainer
     if stage == "dpo":
-        return PreferenceTrainer(model, config, examples, recipe, tokenizer)
-    return SummaryTrainer(model, config, examples, recipe)
+        trainer = PreferenceTrainer(model, config, examples, recipe, tokenizer)
+    else:
+        trainer = SummaryTrainer(model, config, examples, recipe)
+    trainer.add_callback(_GradientWatch(trainer))
+    return trainer
 
 
 def losses_of(trainer: Trainer) -> list[float]:

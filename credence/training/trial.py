@@ -88,6 +88,9 @@ class Trial:
             reference, step_clock = clock() - started, _StepClock()
             trainer.remove_callback(PrinterCallback)
             trainer.add_callback(step_clock)
+            if trainer.accelerator.scaler:
+                # From its usual start, the first steps overflow and are skipped, and a trial has no others.
+                trainer.accelerator.scaler.load_state_dict(trainer.accelerator.scaler.state_dict() | {"scale": 128.0})
             trainer.train()
             return Steps(losses_of(trainer), step_clock.times[-1] - step_clock.times[0], reference)
 

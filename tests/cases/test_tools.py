@@ -56,7 +56,9 @@ def test_one_fact_is_one_claim_and_two_values_conflict(tools, tools_as):
 
 def test_an_absence_is_not_a_gap(tools):
     assert tools.record_absence(entity="Acme", key="soc2", uri="trust-page")["findings"][0]["rule"] == "no-audit"
-    tools.claim("iso27001", True)
+    denied = tools.claim("iso27001", "denied")
+    assert tools.kinds() == ["rule"]
+    tools.invalidate_claim(claim=denied, reason="Granted since."), tools.claim("iso27001", "Yes")
     assert tools.kinds() == []
     tools.claim("uptime", 99.95, status="assumed")
     tools.claim("annual_price", 1), tools.claim("annual_price", 2)
@@ -135,11 +137,13 @@ def test_the_judge_finds_contradictions_across_keys(tools, tools_as, vendor):
     pair = [tools.claim("founded", 2024), tools.claim("customer_since", 2019)]
     answers = [{"contradictions": [{"claims": ids, "reason": "Too young."}]} for ids in (["c1", "c9"], pair)]
     vendor.replies = ["I see none.", answers[0], f"```json\n{json.dumps(answers[1])}\n```"]
+    decision = tools.decide(pair[1])
     judged = tools_as(judge=ChatJudge("openai:large", vendor.url))
     for error in ("not the JSON asked for", "not two of the claims"):
         with pytest.raises(CredenceError, match=error):
             judged.scan_contradictions()
     assert judged.scan_contradictions()["contradictions"][0]["cites"] == pair
+    assert decision() == ("STALE", "support_contested")
     tools.invalidate_claim(claim=pair[0], reason="That is the rebrand.")
     assert tools.kinds(status="resolved") == ["contradiction"]
 
@@ -205,7 +209,10 @@ def test_a_closed_objection_is_not_a_lost_support(tools):
     for gone in (support, relation):
         tools.invalidate_claim(claim=gone, reason="Expired.")
     assert (decision(), on_relation()) == (("STALE", "support_gone", "objection_closed"), ("STALE", "support_gone"))
-    tools.claim("soc2", True)
+    with pytest.raises(CredenceError, match=r"Expired.*it takes a new source"):
+        tools.claim("soc2", True)
+    assert tools.next_steps()["stale_decisions"][1:]
+    tools.claim("soc2", True, uri="renewed.pdf")
     assert [one["standing"] for one in tools.list_decisions()["decisions"]] == ["CURRENT", "STALE", "INDETERMINATE"]
 
 
@@ -245,6 +252,7 @@ def test_a_limit_is_unreported_within_or_exceeded(tools_as):
 def test_a_case_keeps_its_configuration_until_another_is_given(tools, tools_as):
     tools.claim("uptime", 90)
     assert tools_as(config=None).kinds() == ["rule"]
+    assert tools_as(config=None, views={}).kinds() == ["rule"]
     assert tools_as(rules=[]).kinds() == []
 
 
@@ -262,6 +270,8 @@ def test_a_case_keeps_its_configuration_until_another_is_given(tools, tools_as):
         ({"source": "s99"}, "source"),
         ({"uri": "a", "box": [1]}, "box"),
         ({"uri": "https://example.com/?key=sk-" + "a1" * 12}, "uri"),
+        ({"source_kind": "web"}, "uri"),
+        ({"key": "owner", "value": "Unknown"}, "value"),
         ({"colour": "red"}, "colour"),
     ],
 )
@@ -274,3 +284,24 @@ def test_a_bad_argument_is_named_and_nothing_is_written(tools, project, argument
     with pytest.raises(CredenceError, match=rf"^record_claim: {field}\b"):
         tools.record_claim(**{"entity": "Acme", "key": "uptime", "value": 99, **arguments})
     assert dump() == before
+
+
+def test_evidence_against_a_relation_or_finished_work_reaches_decisions(tools):
+    owed = tools.open_obligation(description="Patch it.", due="2027-02-01T15:30:00Z")["obligation"]["id"]
+    tools.transition_obligation(obligation=owed, status="done", uri="ticket")
+    owns = tools.record_relation(subject="Acme", predicate="owns", object="Acme", uri="register")["relation"]["id"]
+    for target in (owed, owns):
+        decision = tools.decide(target)
+        assert tools.add_evidence(target=target, uri="audit", stance="contradicts")["findings"]
+        assert decision() == ("STALE", "support_contested")
+    assert "Already contested" in tools.record_decision(decision="Go on.", basis=[owns])["decision"]["warning"]
+
+
+def test_coverage_does_not_vouch_for_what_it_cannot_check(tools_as):
+    tools = tools_as(config={"ontology": {"entity_types": {"vendor": ["fee"]}}})
+    tools.resolve_entity(name="Acme", type="vendor"), tools.claim("fee", 3, status="verified")
+    assert [tools.check_coverage(min_status=least)["covered"] for least in ("reported", "verified")] == [True, False]
+    tools.create_snapshot(label="monday"), tools.resolve_entity(name="Bolt")
+    assert (tools.check_coverage()["covered"], tools.diff_snapshots(before="monday")["total"]) == (None, 1)
+    assert not tools.resolve_entity(name="Bolt", type="vendor")["created"]
+    assert tools.check_coverage()["gaps"][0]["name"] == "Bolt"

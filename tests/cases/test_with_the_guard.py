@@ -70,9 +70,9 @@ def test_repair_keeps_the_cases_and_the_chain_says_what_it_lacks(project, tools)
     assert "witnessed: yes" in project.credence("case", "verify", "--witness", "witness.json").stdout
     with closing(sqlite3.connect(project.store)) as connection, connection:
         connection.execute("UPDATE events SET actor = 'person' WHERE seq = 2")
-    assert project.credence("case", "verify", status=1).stdout.startswith("!! CHAIN BROKEN !!")
+    assert project.credence("case", "verify", status=3).stdout.startswith("!! CHAIN BROKEN !!")
     project.credence("doctor", "--repair")
-    assert "was repaired" in project.credence("case", "verify", status=2).stdout
+    assert "was repaired" in project.credence("case", "verify", status=4).stdout
     assert (decision(), tools.kinds()) == (("CURRENT",), ["rule"])
     assert tools.list_claims()["claims"][0]["evidence"]
 

@@ -61,7 +61,11 @@ def test_kaggles_client_accepts_the_staged_folder(name, tmp_path, monkeypatch, c
     monkeypatch.setenv("KAGGLE_CONFIG_DIR", str(tmp_path / "config"))
     from kaggle.api.kaggle_api_extended import KaggleApi
 
-    credence("kaggle", name, "--user", "me", "--source", "https://example.com/c.git", "--out", tmp_path, "--resume")
+    command = ("kaggle", name, "--user", "me", "--source", "https://example.com/c.git", "--out", tmp_path)
+    credence(*command)
+    book = tmp_path / f"{name}.ipynb"
+    book.write_text(book.read_text().replace("OPTIONS = []", "OPTIONS = [1]"))
+    credence(*command, "--resume")
     api, service = KaggleApi(), SimpleNamespace(kernels_api_client=SimpleNamespace(save_kernel=lambda asked: asked))
     api.build_kaggle_client = lambda: nullcontext(SimpleNamespace(kernels=service))
     capsys.readouterr()
@@ -70,6 +74,7 @@ def test_kaggles_client_accepts_the_staged_folder(name, tmp_path, monkeypatch, c
     assert (request.machine_shape, request.is_private, request.enable_internet) == ("NvidiaTeslaT4", True, True)
     assert request.kernel_data_sources == [request.slug]
     assert "SOURCE = 'git+https://example.com/c.git'" in request.text
+    assert "OPTIONS = [1]" in request.text
 
 
 def test_a_source_with_a_login_is_refused(tmp_path):

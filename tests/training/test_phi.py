@@ -141,6 +141,7 @@ def test_a_run_out_of_time_stops_with_a_checkpoint_and_resumes(alone, small_data
         run = train(alone.record.recipe, tmp_path, small_data, hours=0)
     assert (run.record.status, run.adapter_names()) == ("unfinished", ["sft"])
     assert (tmp_path / "checkpoints/dpo/checkpoint-3/whole").exists()
+    (tmp_path / "checkpoints/dpo/checkpoint-3/optimizer.pt").write_bytes(b"cut short")
     resumed = train(alone.record.recipe, tmp_path, small_data).record.stages
     assert [stage.losses for stage in resumed.values()] == [stage.losses for stage in alone.record.stages.values()]
 
@@ -175,6 +176,12 @@ def test_out_of_memory_in_a_run_gets_advice(small, small_data, tmp_path, monkeyp
     monkeypatch.setattr(PreferenceTrainer, "compute_loss", fail)
     with pytest.raises(CredenceError, match=r"out of GPU memory.*--set checkpoint_above_tokens=0"):
         train(load_recipe("phi2", small), tmp_path, small_data)
+
+
+def test_gradients_that_are_never_finite_stop_the_run(small, small_data, tmp_path, monkeypatch):
+    monkeypatch.setattr(torch.nn.utils, "clip_grad_norm_", lambda *_, **__: torch.tensor(torch.nan))
+    with pytest.raises(CredenceError, match="non-finite gradients"):
+        train(load_recipe("phi2", [*small, "sft.num_train_epochs=6"]), tmp_path, small_data)
 
 
 def test_an_export_is_kept_only_if_it_scores_as_its_adapter(pipeline, tmp_path):

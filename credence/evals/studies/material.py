@@ -11,6 +11,8 @@ from credence.data.corpus import Case, read_cases
 from credence.data.remarks import Remark, read_remarks
 from credence.files import shipped
 
+RATIO = 3
+"""What each system that can be told a length is asked for."""
 _SESSION_WORDS, _CASES_A_SESSION = 5_200, 6
 
 

@@ -10,12 +10,12 @@ from credence.compress.compressor import Writer, drafts
 from credence.compress.conversation import Message
 from credence.compress.format import transcript
 from credence.evals.studies import llmlingua
+from credence.evals.studies.material import RATIO
 from credence.llm.chat import Chat, named_chat
 
 Conversations = Sequence[Sequence[Message]]
 System = Callable[[Conversations], list[str]]
 
-RATIO = 3
 _KEEP_DOUBT = " Keep every number, and keep any doubt about it: say which values are uncertain."
 
 chat_named = cache(named_chat)
