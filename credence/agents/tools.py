@@ -51,13 +51,13 @@ def _of_tool(tool: str, given: Any, files: Workspace, store: str) -> list[Change
         return patched(text_field(given, "command"))
     if tool in _WRITERS:
         content = text_field(given, "content")
-        return [files.written(given.get("file_path") or "", content)]
+        return [files.written(str(given.get("file_path") or ""), content)]
     if tool in _EDITORS:
         edits = given.get("edits", [given]) if isinstance(given, dict) else [given]
         news = [text_field(edit, "new_string") for edit in edits]
         olds = [(edit.get("old_string") or "", bool(edit.get("replace_all"))) for edit in edits]
         whole = [(old, new, everywhere) for (old, everywhere), new in zip(olds, news, strict=True)]
-        return [files.edited(given.get("file_path") or "", whole)]
+        return [files.edited(str(given.get("file_path") or ""), whole)]
     if tool == "NotebookEdit":
         if isinstance(given, dict) and given.get("edit_mode") == "delete":
             return []

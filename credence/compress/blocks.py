@@ -43,7 +43,9 @@ def _block_text(block: Any) -> str:
 
 
 def text_of(content: Any) -> str:
-    return "\n".join(filter(None, map(_block_text, content))) if isinstance(content, list) else content or ""
+    if isinstance(content, list):
+        return "\n".join(filter(None, map(_block_text, content)))
+    return content or "" if isinstance(content, str | None) else json.dumps(content, ensure_ascii=False)
 
 
 def _is_result(block: Any) -> bool:
@@ -60,6 +62,8 @@ def flattened_messages(message: Any) -> Iterator[Any]:
         yield from {"function_call": [called], "function_call_output": [answered]}.get(kind, [])
         return
     calls = message.get("tool_calls") if isinstance(message, dict) else None
+    if calls and not isinstance(calls, list):
+        raise ValueError("tool_calls must be a list of calls")
     if not isinstance(message, dict) or not (calls or isinstance(message.get("content"), list)):
         yield message
         return

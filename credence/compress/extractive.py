@@ -9,6 +9,10 @@ from credence.compress.facts import Reading, Said
 from credence.compress.quoting import Quote, quotes_of
 
 _WROTE = re.compile(rf"{re.escape(TOOL_CALL)}(?:Write|Edit|MultiEdit|NotebookEdit|write_file|replace): (\S+)")
+_ADVISES = re.compile(
+    r"^(?:if|when|once|unless)\b|\b(?:you|I['’]d|would|should|(?:could|can)(?! ?not|['’]t)|usually|often|makes?|check whether)\b",
+    re.I,
+)
 _MOST_WORDS, _WORDS_A_NOTE, _MOST_FILES = 14, 250, 30
 
 
@@ -37,11 +41,16 @@ def _goal(said: list[Said]) -> Said | None:
     return next((one for one in telling[:2] if GOAL.search(one.text)), next(iter(telling or usable), None))
 
 
+def _is_advice(said: Said) -> bool:
+    return said.sentence.clauses[0].is_decision or bool(_ADVISES.search(said.text))
+
+
 def _notes(reading: Reading, taken: set[Said]) -> list[Said]:
     """The latest directions and reports of progress. Without a reversal or a failure, the rest would mislead."""
     room = sum(len(said.text.split()) for said in reading.said) // _WORDS_A_NOTE
     free = [said for said in reversed(reading.said) if said not in taken and not said.text.endswith("?")]
     free = [said for said in free if said.role in ("user", "assistant") and not said.text.startswith(TOOL_CALL)]
+    free = [said for said in free if said.role == "user" or not _is_advice(said)]
     own = [said for said in free if said.role == "user" and not said.sentence.doubt]
     telling = [said for said in free if len(content_words(_short(said))) > 1]
     kinds = (

@@ -1,14 +1,15 @@
 """The claims of a conversation, each with the status that it ends with."""
 
-import math
 import re
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import zip_longest
 
 from credence.claims import stance
 from credence.claims.hedges import approximation_before
+from credence.claims.labels import log_odds
 from credence.claims.pieces import FENCED_CODE, worth_reading
 from credence.claims.sentences import Span, sentences
 from credence.claims.stated import stated_values
@@ -24,7 +25,8 @@ from credence.guard.reading import Sentence
 NEAR = 600
 _LONG_MESSAGE, _LONG_RESULT = 4000, 500
 # Chosen on validation: the least chance of being a value, for words and for figures, and weights on log-odds.
-_WORDS_FROM, _FIGURES_FROM, _WORDING, _BIAS = 0.05, 0.01, 0.7, 0.7
+_WORDS_FROM, _FIGURES_FROM, _WORDING, _BIAS = 0.1, 0.01, 0.7, 0.7
+_ADVICE_FROM = 0.8
 _FIGURE, _LIST_NUMBER = re.compile(r"\W?\d"), re.compile(r"(?:: 1|^\d\d?)\.$|^\d\d?[.)] ")
 
 
@@ -131,10 +133,6 @@ def split(messages: Sequence[Message]) -> Reading:
     return reading
 
 
-def _log_odds(chance: float) -> float:
-    return math.log(max(chance, 1e-4) / max(1 - chance, 1e-4))
-
-
 def _stated(said: Said) -> Iterator[Span]:
     if not said.text.startswith(TOOL_CALL):
         yield from (span for span, is_name in stated_values(said.text) if not (is_name and said.role == "tool"))
@@ -142,11 +140,11 @@ def _stated(said: Said) -> Iterator[Span]:
 
 def place_by_wording(reading: Reading) -> None:
     """With no model, every stated value counts, and only its own words cast doubt on it."""
-    for said, following in zip(reading.said, [*reading.said[1:], None], strict=True):
+    for said, following in zip_longest(reading.said, reading.said[1:]):
         is_doubted_next = following and not any(_stated(following)) and following.sentence.doubts_another
         said.places = [Place(said, span, 0) for span in _stated(said)]
         for place in said.places:
-            place.doubt = _log_odds(bool(place.is_hedged or is_doubted_next))
+            place.doubt = log_odds(bool(place.is_hedged or is_doubted_next))
 
 
 def place_by_tagger(readings: Sequence[Reading]) -> None:
@@ -159,17 +157,19 @@ def place_by_tagger(readings: Sequence[Reading]) -> None:
     passages = [as_passage([message.model_dump() for message in reading.messages]) for reading in readings]
     for reading, passage, logits in zip(readings, passages, tagger.encoder.scores(passages), strict=True):
         chances, starts = softmax(logits), [said.start for said in reading.said]
-        for span, doubt, replaced in tagged_places(passage, chances, _WORDS_FROM):
+        for span, doubt, replaced, sure in tagged_places(passage, chances, _WORDS_FROM):
             said = reading.said[bisect_right(starts, span.start) - 1]
             own = Span(span.start - said.start, min(span.end - said.start, len(said.text)))
-            is_a_value = content_words(own.of(said.text)) or any(map(str.isdigit, own.of(said.text)))
+            # An assistant's advice is full of terms that look a little like values.
+            is_telling = content_words(own.of(said.text)) and (said.role == "user" or sure >= _ADVICE_FROM)
+            is_a_value = is_telling or any(map(str.isdigit, own.of(said.text)))
             if is_a_value and said.role != "tool" and not said.text.startswith(TOOL_CALL):
-                said.places.append(Place(said, own, _log_odds(doubt), replaced))
+                said.places.append(Place(said, own, log_odds(doubt), replaced))
         ends = [word.end for word in passage.units]
         for said in reading.said:
             for span in _stated(said):
                 word = min(bisect_right(ends, said.start + span.start), len(ends) - 1)
-                none, (_, doubt, replaced) = chances[word, 0], Tagged.of(span, chances[word])
+                _, doubt, replaced, sure = Tagged.of(span, chances[word])
                 parts = [one for one in said.places if span.start < one.span.end and one.span.start < span.end]
                 if len(parts) > 1 or (parts and not said.text[span.start].isdigit()):
                     # "An hour and a half" and "3 to 5 days" are one value.
@@ -180,8 +180,8 @@ def place_by_tagger(readings: Sequence[Reading]) -> None:
                     and said.sentence.clause_of(span).is_decision
                     and _FIGURE.match(span.of(said.text))
                 )
-                if not parts and (1 - none >= _FIGURES_FROM or said.is_labelled or said.role == "tool" or is_asked_for):
-                    said.places.append(Place(said, span, _log_odds(doubt), replaced))
+                if not parts and (sure >= _FIGURES_FROM or said.is_labelled or said.role == "tool" or is_asked_for):
+                    said.places.append(Place(said, span, log_odds(doubt), replaced))
             said.places.sort(key=lambda place: place.span)
 
 

@@ -71,7 +71,9 @@ class Source:
     def _note_denial(self, said: Said, found: re.Match[str]) -> None:
         after = content_stems(re.split(r"[,;.]", said.text[found.start() :].lstrip(",; "))[0]) - {"never"}
         subject = re.match(r"\W*(?:the )?(\w+)", said.text, re.I)
-        stems = frozenset(after | (content_stems(subject[1]) if subject and found.re is FAILURE else set()))
+        stems = frozenset(
+            after | (content_stems(subject[1]) if subject and found.re.pattern == FAILURE.pattern else set())
+        )
         if len(stems) > 1:
             self._denials[min(stems)][stems] = said
 

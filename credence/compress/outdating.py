@@ -1,12 +1,15 @@
 """Figures that a later one has taken the place of, or that the person turned down."""
 
 import re
+from statistics import fmean
 
 from credence.claims.subjects import content_stems
 from credence.claims.values import numbers, tokens
 from credence.compress.directions import CHANGE
-from credence.compress.facts import Fact, Reading
+from credence.compress.facts import NEAR, Fact, Reading
 
+# Chosen on validation.
+_REPLACED_FROM = 0.6
 _REFUSAL = re.compile(r"no(?:pe)?\b", re.I)
 
 
@@ -29,6 +32,12 @@ def _replaces(new: Fact, old: Fact) -> bool:
     return len(own & old.stems) > 1 or (has_no_subject and turns_ago <= 2)
 
 
+def _is_tagged_replaced(fact: Fact) -> bool:
+    last = [place for place in fact.places if fact.places[-1].position - place.position <= NEAR]
+    # An earlier summary has already left out what was replaced.
+    return not last[-1].said.is_of_a_summary and fmean(place.replaced for place in last) >= _REPLACED_FROM
+
+
 def mark_outdated(reading: Reading) -> None:
     by_wording: dict[tuple[str, ...], Fact] = {}
     by_unit: dict[tuple[str, ...], Fact] = {}
@@ -43,5 +52,6 @@ def mark_outdated(reading: Reading) -> None:
     replies = {said.message: said.text for said in reversed(reading.said)}
     for fact in reading.facts:
         said = fact.places[-1].said
+        fact.is_outdated |= _is_tagged_replaced(fact)
         is_offered = len(fact.places) == 1 and said.role == "assistant" and said.text.endswith("?")
         fact.is_outdated |= is_offered and bool(_REFUSAL.match(replies.get(said.message + 1, "")))

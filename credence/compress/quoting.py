@@ -12,14 +12,16 @@ from credence.compress.facts import Fact, Place, Said
 from credence.compress.format import DOUBT_LABEL, Line
 
 NEGATION = re.compile(r"\b(?:not|no|never|without|cannot|neither|nor)\b|n['’]t\b", re.I)
+_GOVERNS = re.compile(rf"{NEGATION.pattern}|\b(?:whether|if|unless|until|rather than|instead of|except)\b", re.I)
+_JOINS = re.compile(r"(?:but|so|because|since|while|though)\b", re.I)
 _WORD = re.compile(r"\S+")
 _CARRIES_MEANING = re.compile(
-    r"(?:not|no|never|only|under|over|above|before|after|until|up|most|more|without|each|every|all|their|our|must|still"
+    r"(?:not|no|never|only|under|over|least|above|before|after|until|up|most|more|without|each|every|all|their|our|must|need|needs|still"
     r"|\w+n['’]t|cannot|does|do|did|if|off|out|down)\W*",
     re.I,
 )
 _BULLET = re.compile(r"^(?:[-*•]|\d+[.)]) +")
-_WORDS_BEFORE, _WORDS_AFTER, _MOST_BARE_WORDS, _CONTEXT_WORDS = 7, 3, 20, 6
+_WORDS_BEFORE, _WORDS_AFTER, _MOST_BARE_WORDS, _CONTEXT_WORDS = 7, 3, 20, 12
 
 
 @dataclass
@@ -65,7 +67,10 @@ def trimmed(text: str, span: Span, keep: Span) -> Span:
     telling = [
         word for word in words if (word.start < keep.end and keep.start < word.end) or not _is_spare(word.of(text))
     ]
-    return Span(telling[0].start, telling[-1].end) if telling else span
+    if not telling:
+        return span
+    is_bound = telling[0].of(text).lower() in ("least", "most") and words.index(telling[0]) > 0
+    return Span(words[words.index(telling[0]) - is_bound].start, telling[-1].end)
 
 
 def _around(place: Place) -> Span:
@@ -84,8 +89,12 @@ def _around(place: Place) -> Span:
     before = [word.start() for word in _WORD.finditer(text, start, value.start)]
     after = [word.end() for word in _WORD.finditer(text, value.end, end)]
     first = min([value.start, *before[-_WORDS_BEFORE:]])
-    if denial := NEGATION.search(text, start, first):
-        first = max(word for word in before if word <= denial.start())
+    if governing := _GOVERNS.search(text, start, first):
+        first = max(word for word in before if word <= governing.start())
+    elif before[_WORDS_BEFORE:]:
+        # Words from the middle of a phrase mislead, so start at a joining word, or where the clause does.
+        joins = [word for word in before[-_WORDS_BEFORE:] if _JOINS.match(text, word)]
+        first = joins[0] if joins else before[0] if len(before) <= 2 * _WORDS_BEFORE - 3 else first
     is_told = len(content_words(text[first : value.start])) > 1 and not NEGATION.search(text, value.end, end)
     most = _WORDS_AFTER * (1 if is_told else 2)
     # A clause is not cut one word short of its end.
@@ -97,14 +106,16 @@ def _differ(first: Fact, second: Fact) -> bool:
 
 
 def _context(said: Said) -> str:
-    """For "it's 12 months": how the sentence before ended."""
-    if not said.before or (said.before.places and not said.before.text.endswith("?")):
+    """For "it's 12 months": the short question that it answers."""
+    before = said.before
+    if not before or not before.text.endswith("?"):
         return ""
-    text, clause = said.before.text, said.before.sentence.clauses[-1]
-    end = min([clause.place.end, *(place.span.start for place in said.before.places)])
-    starts = [word.start() for word in _WORD.finditer(text, clause.place.start, end)][-_CONTEXT_WORDS:]
-    words = trimmed(text, Span(min(starts, default=end), end), Span(0, 0)).of(text).rstrip(".,;: ")
-    return words if content_words(words) and not clause.doubt else ""
+    clause = before.sentence.clauses[-1]
+    is_whole = len(clause.text.split()) <= _CONTEXT_WORDS and not any(
+        clause.place.holds(one.span) for one in before.places
+    )
+    words = trimmed(before.text, clause.place, Span(0, 0)).of(before.text).rstrip(".,;: ")
+    return words if is_whole and content_words(words)[1:] and not clause.doubt else ""
 
 
 def quote_of(fact: Fact) -> Quote:

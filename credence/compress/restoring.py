@@ -98,8 +98,9 @@ class _Block:
         sentence, doubt = self._sentence_of(span), self._reader.doubt_on(span)
         words = sentence.of(self.text)
         is_line = words.lstrip().startswith("- ")
+        is_denied = stance.denies(self.text[: span.start], self.text[span.end :])
         is_mixed = any(sentence.holds(other) and one.in_doubt != fact.in_doubt for other, one in holders.items())
-        if fact.is_superseded or fact.in_doubt == bool(doubt):
+        if fact.is_superseded or fact.in_doubt == bool(doubt) or (fact.is_outdated and is_denied):
             return
         if not fact.in_doubt:
             # Only our own label is taken back: a hedge in free prose may be about something else.

@@ -9,6 +9,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
+from credence.claims.lingering import doubt_lingers
 from credence.claims.pieces import require_within_limit
 from credence.claims.probe import probe
 from credence.claims.sentences import Span
@@ -23,7 +24,7 @@ _WORD = re.compile(r"[$£€¥]?\w+(?:(?:[.:/'’+-]|(?<=\d),(?=\d))\w+)*%?")
 _JOINTS = re.compile(r"[ °$£€¥#/–-]{1,3}")
 # A mention further than this before the last may have been read in a window that did not see how things ended.
 _SAME_WINDOW_CHARACTERS = 4 * LEAST_LOOK_AHEAD
-_REPLACED_FROM = 0.5
+_REPLACED_FROM, _PLAIN_DOUBT = 0.5, 0.99
 
 
 @dataclass(frozen=True)
@@ -38,12 +39,15 @@ class Tagged(NamedTuple):
     """The probability that it ends in doubt, if it still stands."""
     replaced: float
     """The probability that it was corrected, refused or overtaken."""
+    sure: float
+    """The probability that it is a value at all."""
 
     @classmethod
     def of(cls, span: Span, chances: Floats) -> "Tagged":
         # A tagger with only the first three tags finds nothing replaced.
-        _, uncertain, certain, *replaced = (chances + 1e-9).tolist()
-        return cls(span, uncertain / (uncertain + certain), sum(replaced) / (uncertain + certain + sum(replaced)))
+        none, uncertain, certain, *replaced = (chances + 1e-9).tolist()
+        tagged = uncertain + certain + sum(replaced)
+        return cls(span, uncertain / (uncertain + certain), sum(replaced) / tagged, tagged / (tagged + none))
 
 
 def as_passage(messages: Messages) -> Passage:
@@ -69,7 +73,9 @@ def tagged_places(passage: Passage, chances: Floats, threshold: float) -> Iterat
         else:
             runs.append([index])
     for run in runs:
-        yield Tagged.of(Span(passage.units[run[0]].start, passage.units[run[-1]].end), chances[run].sum(0))
+        place = Tagged.of(Span(passage.units[run[0]].start, passage.units[run[-1]].end), chances[run].sum(0))
+        is_overruled = place.doubt < _PLAIN_DOUBT and doubt_lingers(passage.text, place.span)
+        yield place._replace(doubt=_PLAIN_DOUBT) if is_overruled else place
 
 
 def tagged_values(passage: Passage, logits: Floats, threshold: float) -> list[Value]:

@@ -1,9 +1,10 @@
 """The two models' say on a prompt: ghosts, doubt in unusual words, and values that are plain words."""
 
-import math
 import re
 from collections.abc import Iterator
+from functools import partial
 
+from credence.claims.labels import log_odds
 from credence.claims.sentences import Span
 from credence.claims.stated import is_file_name
 from credence.claims.subjects import content_words
@@ -22,12 +23,7 @@ _PASSAGE_CHARACTERS = 400
 _WORTH_TAGGING = 0.03
 # Chosen on the validation scenarios: weights on log-odds, and what the wording's own doubt is worth.
 _TAGGER, _UNTAGGED, _ALONE, _TOGETHER, _DOUBTED, _OWN, _BIAS = 0.5, -1.0, 0.7, 0.3, 4.0, -3.0, -2.0
-_SURE = 0.98
-
-
-def _log_odds(chance: float) -> float:
-    chance = min(max(chance, 1 - _SURE), _SURE)
-    return math.log(chance / (1 - chance))
+_log_odds = partial(log_odds, surest=0.98)
 
 
 def _passages(sentences: list[Sentence]) -> Iterator[list[Sentence]]:

@@ -179,7 +179,7 @@ def test_out_of_memory_in_a_run_gets_advice(small, small_data, tmp_path, monkeyp
 
 
 def test_gradients_that_are_never_finite_stop_the_run(small, small_data, tmp_path, monkeypatch):
-    monkeypatch.setattr(torch.nn.utils, "clip_grad_norm_", lambda *_, **__: torch.tensor(torch.nan))
+    monkeypatch.setattr("accelerate.Accelerator.clip_grad_norm_", lambda *_, **__: torch.tensor(torch.nan))
     with pytest.raises(CredenceError, match="non-finite gradients"):
         train(load_recipe("phi2", [*small, "sft.num_train_epochs=6"]), tmp_path, small_data)
 

@@ -108,7 +108,9 @@ def test_a_bad_override_is_refused_before_anything_is_written(override, error, t
 
 
 def test_the_benchmark_compares_with_stock_trl(tiny_recipe):
-    result = json.loads(credence("bench", "train", tiny_recipe, "--pairs", 2, "--rounds", 1, "--json").stdout)
+    result = json.loads(
+        credence("bench", "train", tiny_recipe, "--pairs", 2, "--rounds", 1, "--set=dataset_size=30", "--json").stdout
+    )
     assert result["max_loss_difference"] <= 1e-3
     seconds = result["seconds_per_pair"]
     assert result["speedup"] == pytest.approx(seconds["stock"] / seconds["credence"])
