@@ -2,6 +2,7 @@
 
 import re
 
+from credence.claims.hedges import any_of
 from credence.claims.subjects import content_words
 from credence.compress.blocks import TOOL_CALL
 from credence.compress.directions import DECISION, FAILURE, GOAL, PROHIBITION, REVERSAL, STATE
@@ -9,9 +10,8 @@ from credence.compress.facts import Reading, Said
 from credence.compress.quoting import Quote, quotes_of
 
 _WROTE = re.compile(rf"{re.escape(TOOL_CALL)}(?:Write|Edit|MultiEdit|NotebookEdit|write_file|replace): (\S+)")
-_ADVISES = re.compile(
-    r"^(?:if|when|once|unless)\b|\b(?:you|I['’]d|would|should|(?:could|can)(?! ?not|['’]t)|usually|often|makes?|check whether)\b",
-    re.I,
+_ADVISES = any_of(
+    r"^(?:if|when|once|unless)|you|I(?=\W)'d|would|should|(?:could|can)(?! ?not|'t)|usually|often|makes?|check whether"
 )
 _MOST_WORDS, _WORDS_A_NOTE, _MOST_FILES = 14, 250, 30
 
