@@ -12,6 +12,7 @@ _HOMES = {
     "CredenceRegistry": "agents.library",
     "HandoffMonitor": "agents.handoff",
     "CredenceError": "errors",
+    "compact": "compress.compacting",
     **dict.fromkeys(("build_tools", "create_credence"), "cases"),
     **dict.fromkeys(("check", "summarise", "wrap"), "compress.compressor"),
 }
@@ -24,6 +25,7 @@ if TYPE_CHECKING:
     from credence.agents.manager import ContextManager as ContextManager
     from credence.cases import build_tools as build_tools
     from credence.cases import create_credence as create_credence
+    from credence.compress.compacting import compact as compact
     from credence.compress.compressor import check as check
     from credence.compress.compressor import summarise as summarise
     from credence.compress.compressor import wrap as wrap

@@ -17,6 +17,11 @@ REVERSAL = any_of(
 PROHIBITION = any_of(
     rf"{_OPENING}(?:don't|do not|never)(?! (?:know|think|hold|quote|remember|worry|mind|have|see))|must not"
 )
+CONDITION = any_of(
+    r"(?:has|have|needs?|got) to wait|only (?:after|once|when|if|on|until)|(?:on|in|for) \w+ only|not (?:until|before)",
+    r"sign-?off|needs? (?:\w+'s )?(?:approval|permission|review)",
+    rf"{_OPENING}use [\w.-]+, not",
+)
 FAILURE = any_of(
     r"(?:could not|couldn't|was not|wasn't|did not|didn't) (?:be \w+ed|apply|run|start|deploy)",
     r"failed(?! [a-z]+s\b)|blocked",
@@ -25,13 +30,15 @@ STATE = any_of(
     r"still (?:to|needs?|fails?|failing|open|missing)|(?:is|are) (?:now )?(?:done|left|next|failing|passing)",
     r"remain\w*|next(?: step| up|,| I| is)|starting|not (?:yet|started|done|finished)|to do|^done|finished|in progress",
     r"I(?:'ve| have)? (?:added|written|wrote|fixed|moved|updated|migrated|implemented)",
+    r"(?:not|\w+n't)(?: \w+){1,3} yet|haven't (?:test|commit|push|run|deploy)\w*|(?:still has|also need|we have) to",
     r"tests? (?:now )?(?:pass|fail)\w*",
 )
 CHANGE = any_of(
-    r"make (?:it|that)|(?:chang|mov|rais|lower|bump|cut|increas|reduc|push)\w*(?: \w+){0,3} to|instead|actually|now",
+    r"make (?:it|that)|(?:chang|mov|rais|lower|bump|cut|increas|reduc|push|drop)\w*(?: \w+){0,3} to",
+    r"instead|actually|now",
     r"approved|(?:got|came back with) the|turns out",
 )
 
 
 def is_direction(text: str) -> bool:
-    return bool(REVERSAL.search(text) or PROHIBITION.search(text) or DECISION.search(text))
+    return any(kind.search(text) for kind in (REVERSAL, PROHIBITION, CONDITION, DECISION))

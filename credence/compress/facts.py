@@ -17,7 +17,7 @@ from credence.claims.subjects import content_stems, content_words
 from credence.claims.values import identifiers, numbers, tokens
 from credence.compress.blocks import TOOL_CALL
 from credence.compress.conversation import Message
-from credence.compress.format import DOUBT_LABEL
+from credence.compress.format import DOUBT_LABEL, FILES, SUMMARY_HEADING
 from credence.guard.messages import MARK
 from credence.guard.reading import Sentence
 
@@ -108,7 +108,14 @@ class Reading:
     """How many messages had such a part."""
 
 
+def _is_a_summary(text: str) -> bool:
+    lines = text.split("\n")
+    return lines[0] == SUMMARY_HEADING or any(line.startswith("- ") and line.endswith(DOUBT_LABEL) for line in lines)
+
+
 def _worth_keeping(message: Message) -> str:
+    if message.content.startswith(SUMMARY_HEADING):
+        return message.content
     if message.role == "tool" and (len(message.content) > _LONG_RESULT or MARK in message.content):
         return ""
     text = FENCED_CODE.sub("", message.content) if len(message.content) > _LONG_RESULT else message.content
@@ -121,7 +128,7 @@ def split(messages: Sequence[Message]) -> Reading:
     reading, start = Reading(kept, []), 0
     for number, (message, whole) in enumerate(zip(kept, messages, strict=True)):
         start += len(message.role) + 2
-        is_summary = any(line.startswith("- ") and line.endswith(DOUBT_LABEL) for line in message.content.split("\n"))
+        is_summary = _is_a_summary(message.content)
         for span in sentences(message.content):
             text = span.of(message.content)
             first = start + span.start + len(text) - len(text.lstrip())
@@ -134,8 +141,11 @@ def split(messages: Sequence[Message]) -> Reading:
 
 
 def _stated(said: Said) -> Iterator[Span]:
-    if not said.text.startswith(TOOL_CALL):
-        yield from (span for span, is_name in stated_values(said.text) if not (is_name and said.role == "tool"))
+    if not said.text.startswith((TOOL_CALL, FILES)):
+        for span, is_name in stated_values(said.text):
+            is_part_of_a_hash = said.text[span.end : span.end + 1].isalnum()
+            if said.role != "tool" or not (is_name or is_part_of_a_hash):
+                yield span
 
 
 def place_by_wording(reading: Reading) -> None:
@@ -163,7 +173,7 @@ def place_by_tagger(readings: Sequence[Reading]) -> None:
             # An assistant's advice is full of terms that look a little like values.
             is_telling = content_words(own.of(said.text)) and (said.role == "user" or sure >= _ADVICE_FROM)
             is_a_value = is_telling or any(map(str.isdigit, own.of(said.text)))
-            if is_a_value and said.role != "tool" and not said.text.startswith(TOOL_CALL):
+            if is_a_value and said.role != "tool" and not said.text.startswith((TOOL_CALL, FILES)):
                 said.places.append(Place(said, own, log_odds(doubt), replaced))
         ends = [word.end for word in passage.units]
         for said in reading.said:

@@ -19,6 +19,8 @@ from credence.claims.cues import lead_ins
 from credence.compress.conversation import ROLES, Message
 
 DOUBT_LABEL = " (unconfirmed)"
+SUMMARY_HEADING = "Summary of the conversation so far:"
+FILES = "- Files that it wrote or tried to: "
 _FALSE_HEADING = re.compile(rf"^(?=(?:{'|'.join(ROLES)}|values|summary):)", re.I | re.M)
 _MARKER = r"^(?:-|\d+\)) "
 _CLAIM_LINE = re.compile(

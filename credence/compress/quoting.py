@@ -131,6 +131,7 @@ def quote_of(fact: Fact) -> Quote:
 
     # The first mention that names its subject; for a settled value, one that does not hedge it.
     places = sorted(fact.places[:3] + fact.places[3:][-1:], key=lambda place: place.is_hedged and not fact.in_doubt)
+    places = [place for place in places if fact.in_doubt or not place.said.text.endswith("?")] or places
     quotes = [Quote(place.said, _around(place), [fact]) for place in places]
     best = max(quotes, key=lambda quote: min(subject_words(quote), 2))
     if not subject_words(best) and best.said.places[0].fact is fact:
