@@ -1,7 +1,7 @@
 """Our DPO trainer beside stock TRL's, in one process, on the same pairs with the same config."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import replace
 from statistics import median
 from tempfile import TemporaryDirectory
@@ -41,7 +41,7 @@ class TrainingBenchmark(BaseModel):
     max_loss_difference: float
     losses_compared_in: str
     peak_memory_mb: dict[str, float | None]
-    """On the dataset's hardest batches. None if stock TRL ran out of memory there."""
+    """On the dataset's hardest batches. None if stock TRL ran out of memory there, or was not tried on a CPU."""
     memory_cap_gb: float | None
     is_under_cap: bool | None
 
@@ -79,16 +79,17 @@ def _measure(recipe: Recipe, pairs: int, rounds: int, cap: float | None, title: 
     sample = spread(triples, pairs)
     # First, so that it also warms both sides up.
     peak = ours.peak_bytes("dpo", triples)
-    try:
-        stock_peak = sides["stock"].peak_bytes("dpo", triples) / 2**20
-    except torch.OutOfMemoryError:
-        stock_peak = None
+    is_small, stock_peak = 4 * ours.model().num_parameters() <= _MOST_FP32_BYTES, None
+    # Where a GPU would raise an error, a CPU's system kills the process.
+    if is_small or detect_hardware().device != "cpu":
+        with suppress(torch.OutOfMemoryError):
+            stock_peak = sides["stock"].peak_bytes("dpo", triples) / 2**20
     runs = [{side: trial.steps("dpo", sample, timed=True) for side, trial in sides.items()} for _ in range(rounds)]
     timings = [{side: (one.seconds + one.reference_seconds) / pairs for side, one in run.items()} for run in runs]
     speedups = [timing["stock"] / timing["credence"] for timing in timings]
     seconds = {side: median(timing[side] for timing in timings) for side in sides}
     exact, compared = recipe, list(runs[0].values())
-    if 4 * ours.model().num_parameters() <= _MOST_FP32_BYTES:
+    if is_small:
         exact = recipe.model_copy(update={"dtype": "float32"})
         compared = [replace(trial, recipe=exact).steps("dpo", sample[:_FP32_PAIRS]) for trial in sides.values()]
     return TrainingBenchmark(
