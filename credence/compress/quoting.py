@@ -13,10 +13,14 @@ from credence.compress.format import DOUBT_LABEL, Line
 
 NEGATION = re.compile(r"\b(?:not|no|never|without|cannot|neither|nor)\b|n['’]t\b", re.I)
 _GOVERNS = re.compile(rf"{NEGATION.pattern}|\b(?:whether|if|unless|until|rather than|instead of|except)\b", re.I)
+_POINTS_BACK = re.compile(r"\b(?:it|(?<!is )that|those|these|they|them|each|theirs)\b", re.I)
+_QUALIFIES = re.compile(rf"{NEGATION.pattern}|\b(?:each|every|per|apiece)\b", re.I)
+_OWN_SUBJECT = re.compile(r"we\b", re.I)
 _JOINS = re.compile(r"(?:but|so|because|since|while|though)\b", re.I)
 _WORD = re.compile(r"\S+")
 _CARRIES_MEANING = re.compile(
-    r"(?:not|no|never|only|under|over|least|above|before|after|until|up|most|more|without|each|every|all|their|our|must|need|needs|still"
+    r"(?:not|no|never|only|under|over|least|above|before|after|until|up|most|more|without|each|every|all|their|our|must|needs?|still"
+    r"|ours|theirs|mine|used|give|wants?"
     r"|\w+n['’]t|cannot|does|do|did|if|off|out|down)\W*",
     re.I,
 )
@@ -51,7 +55,7 @@ def _without_hedges(text: str, facts: list[Fact]) -> str:
             text = text[:at].removesuffix(" ").removesuffix(rough) + text[at:]
     while (doubt := stance.doubt_of(text)) and doubt not in values and not NEGATION.search(doubt) and doubt in text:
         text = re.sub(rf"(?:\b(?:I|we) )?{re.escape(doubt)}", "", text, count=1)
-    return " ".join(text.split())
+    return re.sub(r",(?: ?,)+", ",", " ".join(text.split()))
 
 
 def _is_spare(word: str) -> bool:
@@ -73,19 +77,24 @@ def trimmed(text: str, span: Span, keep: Span) -> Span:
     return Span(words[words.index(telling[0]) - is_bound].start, telling[-1].end)
 
 
-def _around(place: Place) -> Span:
-    said, value = place.said, place.span
-    text, clauses = said.text, said.sentence.clauses
+def _bounds(place: Place) -> Span:
+    """How far a quote may reach: never to a value with another status."""
     others = [
-        one for one in said.places if one.fact and place.fact and one is not place and _differ(one.fact, place.fact)
+        one.span
+        for one in place.said.places
+        if one.fact and place.fact and one is not place and _differ(one.fact, place.fact)
     ]
-    floor = max((one.span.end for one in others if one.span.end <= value.start), default=0)
-    ceiling = min((one.span.start for one in others if one.span.start >= value.end), default=len(text))
+    floor = max((other.end for other in others if other.end <= place.span.start), default=0)
+    return Span(
+        floor, min((other.start for other in others if other.start >= place.span.end), default=len(place.said.text))
+    )
+
+
+def _around(place: Place) -> Span:
+    said, value, (floor, ceiling) = place.said, place.span, _bounds(place)
+    text = said.text
     clause = said.sentence.clause_of(value)
     start, end = max(floor, clause.place.start), min(ceiling, max(value.end, clause.place.end))
-    at = clauses.index(clause)
-    if at and not content_words(text[start : value.start] + text[value.end : end]) and not clauses[at - 1].doubt:
-        start = max(floor, clauses[at - 1].place.start)
     before = [word.start() for word in _WORD.finditer(text, start, value.start)]
     after = [word.end() for word in _WORD.finditer(text, value.end, end)]
     first = min([value.start, *before[-_WORDS_BEFORE:]])
@@ -95,7 +104,7 @@ def _around(place: Place) -> Span:
         # Words from the middle of a phrase mislead, so start at a joining word, or where the clause does.
         joins = [word for word in before[-_WORDS_BEFORE:] if _JOINS.match(text, word)]
         first = joins[0] if joins else before[0] if len(before) <= 2 * _WORDS_BEFORE - 3 else first
-    is_told = len(content_words(text[first : value.start])) > 1 and not NEGATION.search(text, value.end, end)
+    is_told = len(content_words(text[first : value.start])) > 1 and not _QUALIFIES.search(text, value.end, end)
     most = _WORDS_AFTER * (1 if is_told else 2)
     # A clause is not cut one word short of its end.
     return trimmed(text, Span(first, max([value.end, *after[: most + (len(after) == most + 1)]])), value)
@@ -105,17 +114,28 @@ def _differ(first: Fact, second: Fact) -> bool:
     return first.in_doubt != second.in_doubt or first.is_replaced or second.is_replaced
 
 
-def _context(said: Said) -> str:
-    """For "it's 12 months": the short question that it answers."""
-    before = said.before
-    if not before or not before.text.endswith("?"):
-        return ""
-    clause = before.sentence.clauses[-1]
-    is_whole = len(clause.text.split()) <= _CONTEXT_WORDS and not any(
-        clause.place.holds(one.span) for one in before.places
-    )
-    words = trimmed(before.text, clause.place, Span(0, 0)).of(before.text).rstrip(".,;: ")
-    return words if is_whole and content_words(words)[1:] and not clause.doubt else ""
+def _subject_words(quote: Quote) -> int:
+    return len(content_stems(quote.span.of(quote.said.text)) - content_stems(quote.facts[0].value))
+
+
+def _widened(quote: Quote, place: Place) -> Quote:
+    """A fragment with no subject reads as part of the line above. It takes its sentence, and then the one before."""
+    said, before = quote.said, quote.said.before
+    floor, ceiling = _bounds(place)
+    start = next((one.place.start for one in said.sentence.clauses if one.place.start >= floor), quote.span.start)
+    if start < quote.span.start and len(said.text[start : quote.span.end].split()) <= _MOST_BARE_WORDS:
+        wider = Quote(said, trimmed(said.text, Span(start, quote.span.end), place.span), quote.facts)
+        quote = wider if _subject_words(wider) > _subject_words(quote) else quote
+    has_subject = _subject_words(quote) > bool(_POINTS_BACK.search(said.text, start, min(place.span.start, ceiling)))
+    if has_subject or floor or not before or before.places or before.sentence.doubt:
+        return quote
+    # Only whole: a part of a sentence, joined to another, can say what neither did.
+    carries_on = before.message == said.message and not _OWN_SUBJECT.match(said.text)
+    if (carries_on or before.text.endswith("?")) and len(before.text.split()) <= _CONTEXT_WORDS:
+        quote.context = (
+            before.text.rstrip(".,;: ") if content_words(before.text)[1 if before.text.endswith("?") else 2 :] else ""
+        )
+    return quote
 
 
 def quote_of(fact: Fact) -> Quote:
@@ -126,17 +146,12 @@ def quote_of(fact: Fact) -> Quote:
         doubting = next((clause.place.end for clause in said.sentence.clauses if clause.doubt), ends[-1])
         return Quote(said, Span(0, ends[-1] if whole else doubting), [fact])
 
-    def subject_words(quote: Quote) -> int:
-        return len(content_stems(quote.span.of(quote.said.text)) - content_stems(fact.value))
-
     # The first mention that names its subject; for a settled value, one that does not hedge it.
     places = sorted(fact.places[:3] + fact.places[3:][-1:], key=lambda place: place.is_hedged and not fact.in_doubt)
     places = [place for place in places if fact.in_doubt or not place.said.text.endswith("?")] or places
     quotes = [Quote(place.said, _around(place), [fact]) for place in places]
-    best = max(quotes, key=lambda quote: min(subject_words(quote), 2))
-    if not subject_words(best) and best.said.places[0].fact is fact:
-        best.context = _context(best.said)
-    return best
+    best = max(quotes, key=lambda quote: min(_subject_words(quote), 2))
+    return best if _subject_words(best) > 1 else _widened(best, places[quotes.index(best)])
 
 
 def quotes_of(facts: Iterable[Fact]) -> list[Quote]:

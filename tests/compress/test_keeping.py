@@ -244,3 +244,16 @@ def test_the_readmes_example_is_what_the_command_prints():
     done = credence("compress", ROOT / "data/example.txt")
     assert f"```text\n{done.stdout}```" in (ROOT / "README.md").read_text()
     assert "extractive" in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("said", "kept"),
+    [
+        ("The vendor says that we might lose 2% of frames for each extra hop.", "for each extra hop"),
+        ("It used to take about 300 ms, I think.", "used to"),
+        ("Shipping for the crate, no idea, call it 40 dollars.", "Shipping for the crate"),
+        ("I can't tell whether the old billing export job on that second host uses 16 threads.", "whether"),
+    ],
+)
+def test_a_quote_keeps_the_words_that_govern_its_value(said, kept):
+    assert kept in summarise([user("I'm planning next month's work on the service."), user(said)]).summary
