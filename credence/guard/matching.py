@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+import re
+from itertools import pairwise
+
 from credence.claims.literals import LITERAL, readings
 from credence.claims.statement import TEXT
 from credence.claims.words import flattened
@@ -18,6 +21,8 @@ if TYPE_CHECKING:
     Place = tuple[int, int]
 
 ANNOTATION = "UNVERIFIED - credence "
+# Each form costs a pass over the text. Past this many, it is quicker to rule most of them out first.
+_MOST_SEARCHES = 100
 _V_AND_T = str.maketrans("vt", "  ")
 
 
@@ -48,6 +53,11 @@ def _text_places(text: str, flat: str, form: str) -> Iterator[tuple[Place, bool]
             yield (start, end), (left[1] in "-_" and left[0].isalnum()) or (right[0] in "-_" and right[1].isalnum())
 
 
+def _word_pairs(flat: str) -> set[tuple[str, str]]:
+    """As they stand, and with a version's v or a time's T set apart."""
+    return {*pairwise(flat.split()), *pairwise(re.sub(r"[vt](?:(?=\d)|(?<=\dt))", " ", flat).split())}
+
+
 class Matcher:
     def __init__(self, registry: Registry, recent: Recent) -> None:
         self._registry, self._recent = registry, recent
@@ -69,6 +79,9 @@ class Matcher:
             for form, (how, *_) in statement.forms.items():
                 if present.issuperset(form.split()):
                     (by_text if how == TEXT else by_number).setdefault(form, []).append(statement)
+        if len(by_text) > _MOST_SEARCHES:
+            pairs = _word_pairs(flat)
+            by_text = {form: found for form, found in by_text.items() if pairs.issuperset(pairwise(form.split()))}
         for form, statements in by_text.items():
             for place, is_part in _text_places(text, flat, form):
                 places.setdefault(place, []).extend((statement, form, set(), is_part) for statement in statements)
