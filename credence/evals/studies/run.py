@@ -16,6 +16,7 @@ from credence.data.corpus import Case
 from credence.errors import CredenceError
 from credence.evals.measures import Figures, Sample, figures
 from credence.evals.studies import material, systems
+from credence.evals.studies.plot import draw
 from credence.evals.studies.systems import Conversations, System
 from credence.files import read_records, write_json, write_records
 from credence.llm.hardware import detect_hardware
@@ -153,4 +154,5 @@ class Study:
         results = StudyResults(study=self.name, cases=len(cases), hardware=detect_hardware().description, systems=found)
         write_records(self.out / "samples.jsonl", (row for rows in samples.values() for row in rows))
         write_json(self.out / "results.json", results)
+        draw(found, self.out / "plot.png")
         return results
